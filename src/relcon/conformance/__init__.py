@@ -1,0 +1,1 @@
+"""Conformance vectors and the evaluation built on them."""

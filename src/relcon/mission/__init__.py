@@ -1,0 +1,1 @@
+"""Observes a mission log, and enforces its rules before the fact."""

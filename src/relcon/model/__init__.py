@@ -1,0 +1,1 @@
+"""The graph, findings, reports and limits that every other package shares."""

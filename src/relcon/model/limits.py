@@ -1,0 +1,19 @@
+"""Every limit on input, set above real use. Input past one is refused with `LimitError`."""
+
+from typing import NamedTuple
+
+MIB = 1024 * 1024
+
+
+class Limits(NamedTuple):
+    parsed_file_bytes: int = 256 * MIB
+    nesting_depth: int = 100
+    yaml_alias_nodes: int = 1_000_000
+    number_digits: int = 1_000
+    archive_bytes: int = 64 * 1024 * MIB
+    archive_ratio: int = 1_000
+    files: int = 1_000_000
+    findings_shown: int = 200
+
+
+LIMITS = Limits()

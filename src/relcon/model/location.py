@@ -1,0 +1,53 @@
+"""Where in the input a fact was read."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Protocol, TypeAlias
+
+
+class Location(NamedTuple):
+    """A place in a file. Lines, columns, pages and slides count from 1; `length` is in characters."""
+
+    path: str
+    line: int | None = None
+    column: int | None = None
+    length: int | None = None
+    end_line: int | None = None
+    page: int | None = None
+    sheet: str | None = None
+    cell: str | None = None
+    slide: int | None = None
+
+    def __str__(self) -> str:
+        if self.sheet is not None:
+            return f"{self.path}:{self.sheet}" + (f"!{self.cell}" if self.cell else "")
+        if self.page is not None:
+            return f"{self.path}:page {self.page}"
+        if self.slide is not None:
+            return f"{self.path}:slide {self.slide}"
+        if self.line is None:
+            return self.path
+        return f"{self.path}:{self.line}" + (f"-{self.end_line}" if self.end_line else "")
+
+    def to_json(self) -> dict[str, str | int]:
+        return {key: value for key, value in self._asdict().items() if value is not None}
+
+
+class Source(Protocol):
+    """A parsed JSON or YAML file that can find a position on demand."""
+
+    def locate(self, keys: tuple[str | int, ...]) -> Location:
+        """The position of the value at `keys`, or of its nearest enclosing value if it is absent."""
+
+
+# Positions are wanted only for findings, so a node keeps the way to its place: (enclosing place, key, ...).
+Place: TypeAlias = "Location | Source | tuple[Place, *tuple[str | int, ...]] | None"
+
+
+def locate(place: Place, *keys: str | int) -> Location | None:
+    """Resolve a place, or the place of `keys` inside it."""
+    while isinstance(place, tuple) and not isinstance(place, Location):
+        place, keys = place[0], (*place[1:], *keys)
+    if place is None or isinstance(place, Location):
+        return place
+    return place.locate(keys)

@@ -1,0 +1,86 @@
+"""The scalar values of a graph, and how each is read from and written as text."""
+
+from __future__ import annotations
+
+import decimal
+import re
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from typing import NamedTuple
+
+from relcon.model.limits import LIMITS
+
+# Sums and products never round under this context. Never divide under it.
+EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_SECOND = timedelta(seconds=1)
+_NANO = 10**9
+_TIMESTAMP = r"(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d:\d\d(?::\d\d)?)(?:(?<=:\d\d:\d\d)\.(\d{1,9}))? ?([Zz]|[+-]\d\d:?\d\d))?"
+_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,9})?"
+
+
+class Instant(int):
+    """A moment, as nanoseconds since 1970 in UTC. It prints in RFC 3339 form."""
+
+    __slots__ = ()
+
+    @classmethod
+    def parse(cls, text: str) -> Instant | None:
+        """Read a timestamp with an offset, or a bare date as its midnight in UTC. Anything else gives None."""
+        match = re.fullmatch(_TIMESTAMP, text, re.ASCII)
+        if match is None:
+            return None
+        day, clock, fraction, offset = match.groups()
+        try:
+            moment = datetime.fromisoformat(f"{day}T{clock or '00:00'}{(offset or 'Z').upper()}").astimezone(UTC)
+        except (ValueError, OverflowError):
+            return None
+        return cls((moment - _EPOCH) // _SECOND * _NANO + (int(fraction.ljust(9, "0")) if fraction else 0))
+
+    @classmethod
+    def now(cls) -> Instant:
+        from time import time_ns
+
+        return cls(time_ns() // 1000 * 1000)
+
+    def __str__(self) -> str:
+        seconds, nanos = divmod(int(self), _NANO)
+        fraction = f".{nanos:09d}".rstrip("0") if nanos else ""
+        return (_EPOCH + timedelta(seconds=seconds)).isoformat().replace("+00:00", f"{fraction}Z")
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def __repr__(self) -> str:
+        return f"Instant({int(self)})"
+
+
+class Foreign(NamedTuple):
+    """A value of a kind that no field holds, such as an `xsd:double` or a mapping in place of text.
+
+    `datatype` is an IRI, `@` and a language tag, or empty when `text` is itself an IRI.
+    """
+
+    text: str
+    datatype: str
+
+
+def parse_number(text: str) -> Decimal | None:
+    """Read a plain decimal number exactly. Anything else, or one too long to write out, gives None."""
+    if re.fullmatch(_NUMBER, text, re.ASCII) is None:
+        return None
+    number = Decimal(text)
+    return number if is_writable(number) else None
+
+
+def is_writable(number: Decimal) -> bool:
+    """Whether a number is finite and short enough to add and print exactly: 1e999999999 is not."""
+    return number.is_finite() and abs(number.adjusted()) <= LIMITS.number_digits
+
+
+def format_number(number: int | Decimal) -> str:
+    """The shortest exact form with no exponent, so that equal numbers print alike."""
+    text = format(Decimal(number), "f")
+    text = text.rstrip("0").rstrip(".") if "." in text else text
+    return "0" if text == "-0" else text

@@ -1,0 +1,1 @@
+"""Loads a profile's shapes and rules, and keeps their compiled form."""

@@ -1,0 +1,1 @@
+"""Observes a bundle, and runs its lifecycle."""

@@ -1,0 +1,1 @@
+"""Keys, signed envelopes and the verifier's trust file."""
