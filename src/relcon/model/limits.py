@@ -7,9 +7,12 @@ MIB = 1024 * 1024
 
 class Limits(NamedTuple):
     parsed_file_bytes: int = 256 * MIB
-    nesting_depth: int = 100
+    nesting_depth: int = 200
     yaml_alias_nodes: int = 1_000_000
     number_digits: int = 1_000
+    office_xml_bytes: int = 256 * MIB
+    table_cells: int = 50_000_000
+    pdf_pages: int = 20_000
     archive_bytes: int = 64 * 1024 * MIB
     archive_ratio: int = 1_000
     files: int = 1_000_000
