@@ -1,0 +1,145 @@
+"""The graph: typed records, grouped by class and by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from relcon.model.errors import InputError
+from relcon.model.location import Place, locate
+from relcon.model.node import Node
+from relcon.model.schema import Check, Field, Schema
+from relcon.model.values import Instant
+
+# Who wrote a record. An author cannot state observed fields, and in untyped text the field decides each type.
+OBSERVER, AUTHOR, UNTYPED_AUTHOR = 0, 1, 2
+
+
+class Breach(NamedTuple):
+    """A field that breaks a constraint. `value` is the offending value, or the number of values for a count."""
+
+    node: Node
+    field: Field
+    check: Check
+    value: Any
+
+
+class Rejected(NamedTuple):
+    """A value that was given but left out of its node, so that rules read it as missing."""
+
+    node: Node
+    field: Field
+    value: Any  # a scalar, Foreign, Unresolved, or a Node of the wrong class
+
+
+class Mark(NamedTuple):
+    sizes: dict[str, int]
+    breaches: int
+    rejected: int
+    next_seq: int
+
+
+class Graph:
+    """Facts about one release or mission. Get one from `Profile.new_graph`.
+
+    Nodes never change once added: a later observation is a new node that points at the earlier one.
+    """
+
+    def __init__(self, schema: Schema, at: Instant) -> None:
+        self.schema = schema
+        self.at = at
+        self.members: dict[str, list[Node]] = {name: [] for name in schema}  # subclasses included
+        self.names: dict[str, dict[str, Node]] = {name: {} for name, kind in schema.items() if kind.root == name}
+        self.breaches: list[Breach] = []
+        self.rejected: list[Rejected] = []
+        self.outside_triples: list[Any] = []  # imported RDF that the vocabulary has no field for
+        self.next_seq = 0
+        self.compiled: dict[str, Any] = {}  # the profile's generated code, bound to this graph
+        self.makers: dict[str, Callable[..., Node]] = {}
+        self.linkers: dict[str, Callable[[list[Node]], None]] = {}
+        self.on_rollback: list[Callable[[Mark], None]] = []
+        self._linked = dict.fromkeys(schema, 0)
+
+    def add(
+        self,
+        kind: str,
+        fields: Mapping[str, Any],
+        place: Place = None,
+        owner: Node | None = None,
+        name: str | None = None,
+        key: str | None = None,
+    ) -> Node:
+        """Record an observation. Node fields take nodes or names; None is an absent value.
+
+        The node is called `name`, or else by its id field; without either, findings about it name its `owner`.
+        References find it by `key`, which defaults to its name.
+        """
+        return self.makers[kind](fields, place, owner, OBSERVER, name, key)
+
+    def read(
+        self,
+        kind: str,
+        written: Any,
+        place: Place,
+        *,
+        untyped: bool = False,
+        observed: Mapping[str, Any] | None = None,
+        owner: Node | None = None,
+        name: str | None = None,
+    ) -> Node:
+        """Read a mapping that an author wrote, with all that it embeds. It is left unchanged.
+
+        An unknown or observed key raises InputError. `observed` adds the reader's own facts about this node.
+        """
+        if not isinstance(written, dict):
+            raise InputError(f"expected a mapping for this {kind}", locate(place))
+        author = UNTYPED_AUTHOR if untyped else AUTHOR
+        return self.makers[kind](written, place, owner, author, name, None, observed)
+
+    def link(self) -> None:
+        """Turn the names in all new nodes into nodes. Until then, node fields hold what was written."""
+        while pending := [(name, done) for name, done in self._linked.items() if done < len(self.members[name])]:
+            for name, _ in pending:
+                self._linked[name] = len(self.members[name])
+            for name, done in pending:
+                nodes = self.members[name][done : self._linked[name]]
+                if name in self.linkers:
+                    self.linkers[name](nodes)
+                if len(nodes) > 1 and self.schema[name].fills("seq"):
+                    self.members[name][done : self._linked[name]] = _in_sequence(nodes)
+
+    def find(self, kind: str, name: str) -> Node | None:
+        node = self.names[self.schema[kind].root].get(name)
+        return node if node is not None and kind in node._kind.ancestors else None
+
+    def __iter__(self) -> Iterator[Node]:
+        for root in self.names:
+            yield from self.members[root]
+
+    def mark(self) -> Mark:
+        """A point to judge from or to roll back to. The graph must be linked."""
+        return Mark(self._linked.copy(), len(self.breaches), len(self.rejected), self.next_seq)
+
+    def rollback(self, mark: Mark) -> None:
+        """Forget every node added since `mark`."""
+        for undo in self.on_rollback:
+            undo(mark)
+        for name, size in mark.sizes.items():
+            nodes, names = self.members[name], self.names.get(name, {})
+            for node in nodes[size:]:
+                if node._name is not None and names.get(node._name) is node:
+                    del names[node._name]
+            del nodes[size:]
+        del self.breaches[mark.breaches :], self.rejected[mark.rejected :]
+        self._linked = mark.sizes.copy()
+        self.next_seq = mark.next_seq
+
+
+def _in_sequence(nodes: list[Node]) -> list[Node]:
+    """Imported nodes arrive in any order, and `before` and `latest` need one strict order."""
+    if all(node.seq is not None for node in nodes):
+        nodes.sort(key=lambda node: node.seq)
+        if all(earlier.seq != later.seq for earlier, later in pairwise(nodes)):
+            return nodes
+    raise InputError(f"each {nodes[0]._kind.root} needs a `seq` of its own, a whole number")

@@ -1,0 +1,18 @@
+"""The choices that a caller makes for one run."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from relcon.model.values import Instant
+
+
+class Options(NamedTuple):
+    at: Instant  # the run's one clock reading
+    profile: str | None = None  # a built-in name or a folder; None lets the kind of input decide
+    policy: str | None = None
+    trust: str | None = None
+    key: str | None = None  # a public key, short for a trust file with one releaser
+    head: str | None = None  # the expected last link of a log
+    validator: str = "native"  # native, shacl or both
+    verify: bool = False  # also demand signatures, frozen bytes and approvals
