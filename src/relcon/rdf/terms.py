@@ -1,0 +1,117 @@
+"""Values and IRIs as RDF terms. A term is its N-Triples text, which is also valid Turtle and SPARQL."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from json.encoder import encode_basestring as quoted  # every JSON string is also an N-Triples string
+from typing import Any
+from urllib.parse import quote, unquote
+
+from relcon.model.node import Unresolved
+from relcon.model.schema import RC, RDF_JSON, XSD, Field
+from relcon.model.values import Foreign, Instant, format_number, parse_number
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+SH = "http://www.w3.org/ns/shacl#"
+PROV = "http://www.w3.org/ns/prov#"
+PREFIXES = {"rc": RC, "prov": PROV, "sh": SH, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
+
+TYPE = RDF + "type"
+NODE_NAME, NODE_OWNER = RC + "nodeName", RC + "nodeOwner"
+RUN, RUN_TIME = RC + "Run", RC + "runTime"
+STRING, INTEGER, DECIMAL, BOOLEAN, DATE_TIME = (
+    XSD + name for name in ("string", "integer", "decimal", "boolean", "dateTime")
+)
+
+# All that relcon names is under this. The name of a graph is followed by `/` in the IRIs of its nodes.
+SCHEME = "urn:relcon:"
+_UNRESOLVED = SCHEME + "unresolved:"
+
+
+def graph_iri(digest: str) -> str:
+    return SCHEME + digest
+
+
+def escape(name: str) -> str:
+    """Any text as the last part of an IRI. A leading `~` is kept for nodes without a name."""
+    escaped = quote(name, safe="", errors="surrogatepass")
+    return f"%{ord(name[0]):02X}{escaped[1:]}" if name.startswith(("~", ".")) else escaped
+
+
+def unresolved_iri(name: str) -> str:
+    """An IRI that names no node, and holds the reference as it was written."""
+    return _UNRESOLVED + escape(name)
+
+
+def written_name(iri: str) -> str:
+    """What a reference to no node said."""
+    return unquote(iri[len(_UNRESOLVED) :], errors="replace") if iri.startswith(_UNRESOLVED) else iri
+
+
+def iri_term(iri: str) -> str:
+    """An IRI from outside. Text that is none becomes an IRI that names nothing."""
+    from pyoxigraph import NamedNode
+
+    try:
+        return str(NamedNode(iri))
+    except ValueError:
+        return f"<{unresolved_iri(iri)}>"
+
+
+def literal(text: str, datatype: str = STRING) -> str:
+    """`datatype` is an IRI, or `@` and a language tag."""
+    if datatype == STRING:
+        return quoted(text)
+    return quoted(text) + (datatype if datatype.startswith("@") else f"^^<{datatype}>")
+
+
+def lexical(value: Any, field: Field | None = None) -> Foreign:
+    """The text and datatype of a value that is not a node. Its Python type decides, or the field's where it fits."""
+    if isinstance(value, Foreign):
+        return value
+    if isinstance(value, Unresolved):
+        return Foreign(unresolved_iri(value.name), "")
+    if isinstance(value, bool):
+        return Foreign("true" if value else "false", BOOLEAN)
+    if isinstance(value, Instant):
+        return Foreign(str(value), DATE_TIME)
+    if isinstance(value, int | Decimal):
+        whole = isinstance(value, int) and not (field and field.type == "decimal")
+        return Foreign(format_number(value), INTEGER if whole else DECIMAL)
+    if field and field.type == "json":
+        return Foreign(value, RDF_JSON)
+    if field and field.type == "opaque" and field.datatype is not None:
+        return Foreign(value, field.datatype)
+    return Foreign(value, STRING)
+
+
+def value_term(value: Any, field: Field | None = None) -> str:
+    text, datatype = lexical(value, field)
+    return literal(text, datatype) if datatype else iri_term(text)
+
+
+def value_of(text: str, datatype: str) -> Any:
+    """The scalar that a literal stands for, or a Foreign if it is of another type or ill-formed."""
+    value: Any = None
+    if datatype == STRING:
+        return text
+    if datatype == INTEGER and re.fullmatch(r"[+-]?[0-9]+", text):
+        number = parse_number(text)
+        value = None if number is None else int(number)
+    elif datatype == DECIMAL:
+        value = parse_number(text)
+    elif datatype == BOOLEAN:
+        value = {"true": True, "1": True, "false": False, "0": False}.get(text)
+    elif datatype == DATE_TIME:
+        value = Instant.parse(text)
+    return Foreign(text, datatype) if value is None else value
+
+
+def encode(text: str) -> bytes:
+    """UTF-8. RDF cannot hold the stray bytes of a file name that is not Unicode, so they are spelt out."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return re.sub("[\ud800-\udfff]", lambda stray: f"\\\\u{ord(stray[0]):04x}", text).encode()
