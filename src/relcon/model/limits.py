@@ -16,6 +16,7 @@ class Limits(NamedTuple):
     archive_bytes: int = 64 * 1024 * MIB
     archive_ratio: int = 1_000
     files: int = 1_000_000
+    signatures: int = 1_000
     findings_shown: int = 200
 
 

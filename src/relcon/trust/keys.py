@@ -1,0 +1,145 @@
+"""Ed25519 and ECDSA P-256 keys, in PEM or OpenSSH form."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Any, TypeAlias
+
+from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519
+from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, PublicFormat
+
+from relcon.model.errors import InputError, UsageError
+from relcon.model.location import Location
+
+# A function is called only if the key turns out to be encrypted, so that a prompt appears only when needed.
+Passphrase: TypeAlias = str | bytes | Callable[[], str | bytes] | None
+
+_LARGEST_KEY_FILE = 64 * 1024
+_FIELD_PRIME = 2**255 - 19
+_UNREADABLE = (ValueError, UnsupportedAlgorithm, NotImplementedError)
+
+
+class PublicKey:
+    """A key that checks signatures. `id` is the SHA-256 of its DER form, the same however the key was saved."""
+
+    __slots__ = ("_key", "id")
+
+    def __init__(self, key: Any, location: Location | None = None) -> None:
+        if isinstance(key, ed25519.Ed25519PublicKey):
+            if _has_small_order(key.public_bytes_raw()):
+                raise InputError("this Ed25519 key is weak: anyone could sign for it; make a new one", location)
+        elif not (isinstance(key, ec.EllipticCurvePublicKey) and isinstance(key.curve, ec.SECP256R1)):
+            kind = getattr(getattr(key, "curve", None), "name", type(key).__name__.removesuffix("PublicKey"))
+            raise InputError(f"{kind} keys are not accepted; use Ed25519 or ECDSA P-256 (`relcon keygen`)", location)
+        self._key: ed25519.Ed25519PublicKey | ec.EllipticCurvePublicKey = key
+        self.id = sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)).hexdigest()
+
+    def verify(self, signature: bytes, message: bytes) -> bool:
+        try:
+            if isinstance(self._key, ed25519.Ed25519PublicKey):
+                self._key.verify(signature, message)
+            else:
+                self._key.verify(signature, message, ec.ECDSA(hashes.SHA256()))
+        except InvalidSignature:
+            return False
+        return True
+
+    def to_pem(self) -> bytes:
+        return self._key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
+
+
+class PrivateKey:
+    __slots__ = ("_key", "public")
+
+    def __init__(self, key: Any, location: Location | None = None) -> None:
+        self.public = PublicKey(key.public_key(), location)
+        self._key: ed25519.Ed25519PrivateKey | ec.EllipticCurvePrivateKey = key
+
+    def sign(self, message: bytes) -> bytes:
+        """Both algorithms sign deterministically, so the same input gives the same envelope."""
+        if isinstance(self._key, ed25519.Ed25519PrivateKey):
+            return self._key.sign(message)
+        return self._key.sign(message, ec.ECDSA(hashes.SHA256(), deterministic_signing=True))
+
+    def to_pem(self, passphrase: bytes | None = None) -> bytes:
+        cipher = serialization.BestAvailableEncryption(passphrase) if passphrase else serialization.NoEncryption()
+        return self._key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, cipher)
+
+
+def generate_key(algorithm: str = "ed25519") -> PrivateKey:
+    if algorithm == "ed25519":
+        return PrivateKey(ed25519.Ed25519PrivateKey.generate())
+    if algorithm == "ecdsa-p256":
+        return PrivateKey(ec.generate_private_key(ec.SECP256R1()))
+    raise UsageError(f"unknown algorithm `{algorithm}`; choose ed25519 or ecdsa-p256")
+
+
+def passphrase_bytes(passphrase: Passphrase) -> bytes | None:
+    given = passphrase() if callable(passphrase) else passphrase
+    return (given.encode() if isinstance(given, str) else given) or None
+
+
+def load_private_key(path: str, passphrase: Passphrase = None) -> PrivateKey:
+    data, location = _read(path), Location(path)
+    if b"PRIVATE KEY-----" not in data:
+        cause = "a public key; signing needs its private half" if is_key_text(data) else "not a PEM or OpenSSH key"
+        raise InputError(f"this is {cause}", location)
+    load = serialization.load_ssh_private_key if b"BEGIN OPENSSH" in data else serialization.load_pem_private_key
+    try:
+        return PrivateKey(load(data, None), location)
+    except TypeError:
+        secret = passphrase_bytes(passphrase)
+    except _UNREADABLE:
+        raise InputError("this private key is damaged, or of a kind that is not accepted", location) from None
+    if secret is None:
+        raise InputError("this key needs its passphrase; give it with --passphrase-file", location)
+    try:
+        return PrivateKey(load(data, secret), location)
+    except _UNREADABLE:
+        raise InputError("the passphrase is wrong, or the key is damaged", location) from None
+
+
+def load_public_key(path: str) -> PublicKey:
+    return parse_public_key(_read(path), Location(path))
+
+
+def parse_public_key(data: bytes, location: Location | None = None) -> PublicKey:
+    if b"PRIVATE KEY-----" in data:
+        raise InputError("this is a private key; a verifier needs only its public half, the .pub file", location)
+    is_pem, data = b"-----BEGIN" in data, data.strip()
+    if data.count(b"-----BEGIN") > 1 or (not is_pem and b"\n" in data and is_key_text(data)):
+        raise InputError("this holds more than one key or line; give each key an entry of its own", location)
+    if data.startswith(b"sk-"):
+        raise InputError("security-key (sk-) keys are not accepted; use Ed25519 or ECDSA P-256", location)
+    try:
+        key = serialization.load_pem_public_key(data) if is_pem else serialization.load_ssh_public_key(data)
+    except _UNREADABLE:
+        raise InputError("not a public key in PEM or OpenSSH form, or a damaged one", location) from None
+    return PublicKey(key, location)
+
+
+def is_key_text(data: bytes) -> bool:
+    """Whether this is written as a key, as opposed to the path of one."""
+    words = data.split()
+    return b"-----BEGIN" in data or (len(words) > 1 and words[1].startswith(b"AAAA"))
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            data = file.read(_LARGEST_KEY_FILE + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read this key: {getattr(error, 'strerror', error)}", Location(path)) from None
+    if len(data) > _LARGEST_KEY_FILE:
+        raise InputError("too large to be a key", Location(path))
+    return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+
+
+def _has_small_order(point: bytes) -> bool:
+    """OpenSSL accepts such keys. Their y is 0 or ±1 (orders 1, 2 and 4), or solves d·y⁴ + 2y² = 1 (order 8)."""
+    y = int.from_bytes(point, "little") % 2**255
+    return y * (y * y - 1) * (121665 * y**4 - 121666 * (2 * y * y - 1)) % _FIELD_PRIME == 0

@@ -1,0 +1,54 @@
+"""Whom a verifier trusts, and for what. These are plain facts; each profile's rules judge them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from relcon.model.location import Place
+from relcon.model.values import Instant
+
+if TYPE_CHECKING:
+    from relcon.trust.keys import PublicKey
+
+RELEASER = "releaser"
+
+
+class Signer(NamedTuple):
+    """One entry of `signers`. An id may have several keys, and a key several ids."""
+
+    id: str
+    key: PublicKey
+    roles: tuple[str, ...] = ()
+    decision_scope: str | None = None
+    release_scope: str | None = None
+    expires_at: Instant | None = None  # the first moment at which the entry no longer counts
+    revoked: bool = False  # true on every entry of a key that any entry revokes
+    place: Place = None
+
+
+class Threshold(NamedTuple):
+    role: str
+    needed: int
+    place: Place = None
+
+
+class PinnedApproval(NamedTuple):
+    type: str
+    role: str
+    artifact: str | None
+    needed: int | None
+    place: Place = None
+
+
+class Trust(NamedTuple):
+    signers: tuple[Signer, ...]
+    thresholds: tuple[Threshold, ...] = ()
+    root_owners: tuple[str, ...] = ()
+    policy: str | None = None  # pinned digests, in lower-case hex
+    profile: str | None = None
+    approvals: tuple[PinnedApproval, ...] = ()
+    pins_place: Place = None
+
+    def keys(self) -> list[PublicKey]:
+        """Each key once, expired and revoked ones included, so that a report can name them."""
+        return list({signer.key.id: signer.key for signer in self.signers}.values())

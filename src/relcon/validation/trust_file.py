@@ -1,0 +1,79 @@
+"""Read the verifier's trust file. Its fields are the shapes of the built-in `trust` profile."""
+
+from __future__ import annotations
+
+import os
+
+from relcon.documents.source import check_size
+from relcon.documents.structured import load_tree
+from relcon.model.errors import InputError, UsageError
+from relcon.model.location import Location, locate
+from relcon.model.node import Node
+from relcon.model.options import Options
+from relcon.profile.loading import load_profile
+from relcon.trust.signers import RELEASER, PinnedApproval, Signer, Threshold, Trust
+from relcon.validation import judge
+
+
+def trust_from(options: Options) -> Trust | None:
+    """The trust that the caller named. Nothing else is ever consulted, and verifying needs some."""
+    if options.trust is not None and options.key is not None:
+        raise UsageError("give --trust or --key, not both; --key is short for a trust file with one releaser")
+    if options.trust is not None:
+        return load_trust(options.trust, options)
+    if options.key is not None:
+        from relcon.trust.keys import load_public_key
+
+        return Trust((Signer(RELEASER, load_public_key(options.key), (RELEASER,), place=Location(options.key)),))
+    if options.verify:
+        raise UsageError("nothing says whom to trust; give --trust FILE, or --key KEY.pub for one releaser")
+    return None
+
+
+def load_trust(path: str, options: Options) -> Trust:
+    try:
+        with open(path, "rb") as file:
+            check_size(os.fstat(file.fileno()).st_size, path)
+            data = file.read()
+    except OSError as error:
+        raise InputError(f"cannot read the trust file: {error.strerror}", Location(path)) from None
+    if data.lstrip().startswith((b"-----BEGIN", b"ssh-", b"ecdsa-")):
+        raise InputError("this is a key, not a trust file; name a public key with --key", Location(path))
+    tree, profile = load_tree(data, path), load_profile("trust")
+    graph = profile.new_graph(options.at)
+    root = graph.read("TrustFile", tree.value, tree, untyped=tree.untyped, name="the trust file")
+    for finding in judge(profile, graph, path).findings:
+        raise InputError(finding.message, finding.location or Location(path))
+
+    signers = [_signer(entry, os.path.dirname(path)) for entry in root.signers]
+    revoked = {signer.key.id for signer in signers if signer.revoked}
+    trust = Trust(
+        tuple(signer._replace(revoked=signer.key.id in revoked) for signer in signers),
+        tuple(Threshold(entry.role, int(entry.count), entry._place) for entry in root.thresholds),
+        root.root_owners,
+    )
+    if (pins := root.pins) is None:
+        return trust
+    approvals = (PinnedApproval(pin.type, pin.role, pin.artifact, pin.count, pin._place) for pin in pins.approvals)
+    return trust._replace(
+        policy=_digest(pins.policy), profile=_digest(pins.profile), approvals=tuple(approvals), pins_place=pins._place
+    )
+
+
+def _signer(entry: Node, folder: str) -> Signer:
+    from relcon.trust.keys import is_key_text, load_public_key, parse_public_key
+
+    location = locate(entry._place, "key")
+    if is_key_text(entry.key.encode()):
+        key = parse_public_key(entry.key.encode(), location)
+    else:
+        try:
+            key = load_public_key(os.path.join(folder, entry.key))
+        except InputError as error:
+            raise InputError(str(error), location) from None
+    scope = (entry.scope.decision, entry.scope.release) if entry.scope is not None else (None, None)
+    return Signer(entry.id, key, entry.roles, *scope, entry.expires_at, bool(entry.revoked), entry._place)
+
+
+def _digest(written: str | None) -> str | None:
+    return written and written.lower().removeprefix("sha256:")
