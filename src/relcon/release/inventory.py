@@ -1,0 +1,128 @@
+"""What a bundle's folder holds: its files with their digests, and every entry that is not an ordinary file.
+
+No link is followed. Whatever is parsed comes from `read` or `digest_all`, so it is the bytes that were hashed.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from hashlib import sha256
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
+from unicodedata import normalize
+
+from relcon.documents.source import check_size
+from relcon.model.errors import InputError, LimitError
+from relcon.model.limits import LIMITS
+from relcon.model.location import Location
+from relcon.release.hashing import Hasher, Inspector, Progress, open_regular
+
+CONTROL_FOLDER = ".relcon"
+_CLUTTER = frozenset({".DS_Store", "__MACOSX", "Thumbs.db", ".git"})
+
+T = TypeVar("T")
+
+
+class Oddity(NamedTuple):
+    path: str
+    nature: str  # clutter, unsafe or collision
+    detail: str | None = None
+
+
+def composed(path: str) -> str:
+    return path if path.isascii() else normalize("NFC", path)
+
+
+def folded(path: str) -> str:
+    """Equal for two paths that some file system takes for one."""
+    return path.lower() if path.isascii() else normalize("NFC", normalize("NFD", path).casefold())
+
+
+class Inventory:
+    """The entries below `root`. Paths are relative, with forward slashes, in composed Unicode form."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.files: dict[str, str] = {}  # sorted; each path with its spelling on disk
+        self.control: dict[str, str] = {}  # the same for the files in `.relcon/`, which are no part of the content
+        self.folders: set[str] = {""}
+        self.oddities: list[Oddity] = []
+        self.digests: dict[str, str] = {}  # of the files read so far; all of `files` after `digest_all`
+        self._kept: dict[str, bytes] = {}
+        self._walk()
+
+    def _walk(self) -> None:
+        pending = [("", "")]
+        while pending:
+            prefix, disk_prefix = pending.pop()
+            is_control = prefix.startswith(CONTROL_FOLDER + "/")
+            files = self.control if is_control else self.files
+            seen: dict[str, str] = {}
+            for entry in self._entries(disk_prefix):
+                name = entry.name
+                path = prefix + composed(name)
+                if not name.isascii() and (printable := name.encode(errors="replace").decode()) != name:
+                    self.oddities.append(Oddity(prefix + printable, "unsafe", "a name that is not valid Unicode"))
+                    continue
+                if name in _CLUTTER or (name.startswith("._") and _is_apple_double(entry)):
+                    self.oddities.append(Oddity(path, "clutter"))
+                    continue
+                if (first := seen.setdefault(folded(name), name)) is not name:
+                    self.oddities.append(Oddity(path, "collision", prefix + first))
+                    if path in files or path in self.folders:
+                        continue
+                if entry.is_file(follow_symlinks=False):
+                    files[path] = disk_prefix + name
+                elif entry.is_dir(follow_symlinks=False):
+                    pending.append((path + "/", f"{disk_prefix}{name}/"))
+                    if not is_control and path != CONTROL_FOLDER:
+                        self.folders.add(path)
+                else:
+                    detail = "a symbolic link" if entry.is_symlink() else "a special file"
+                    self.oddities.append(Oddity(path, "unsafe", detail))
+            if len(self.files) + len(self.control) + len(self.folders) > LIMITS.files:
+                raise LimitError(f"holds more than {LIMITS.files:,} files, which is the limit", Location(self.root))
+        self.files = {path: self.files[path] for path in sorted(self.files)}
+        self.control = dict(sorted(self.control.items()))
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        try:
+            with os.scandir(os.path.join(self.root, folder)) as entries:
+                return sorted(entries, key=attrgetter("name"))
+        except OSError as error:
+            raise InputError(f"cannot be listed: {error.strerror}", Location(folder or self.root)) from None
+
+    def disk_path(self, path: str) -> str:
+        return os.path.join(self.root, self.files.get(path) or self.control[path])
+
+    def read(self, path: str) -> bytes:
+        """The bytes of a content or control file. They are kept, and are the ones that its digest stands for."""
+        if path not in self._kept:
+            descriptor, size = open_regular(self.disk_path(path), path)
+            with open(descriptor, "rb") as file:
+                check_size(size, path)
+                data = file.read()
+            if path in self.files:
+                digest = sha256(data).hexdigest()
+                if self.digests.setdefault(path, digest) != digest:
+                    raise InputError("changed while it was being checked", Location(path))
+            self._kept[path] = data
+        return self._kept[path]
+
+    def digest_all(self, inspector: Inspector[T] | None = None, progress: Progress | None = None) -> dict[str, T]:
+        """Hash every file not yet read. Gives what `inspector` found in those of them that it wanted."""
+        unread = [item for item in self.files.items() if item[0] not in self.digests]
+        digests, found = Hasher(self.root, inspector, progress).run(unread)
+        self.digests.update(digests)
+        return found
+
+    def listing_digest(self, paths: Iterable[str], folder: str = "") -> str:
+        """One digest for sorted files below a folder: that of their listing as `sha256sum --zero` prints it."""
+        start, digests = len(folder) + bool(folder), self.digests
+        return sha256("".join([f"{digests[path]}  {path[start:]}\0" for path in paths]).encode()).hexdigest()
+
+
+def _is_apple_double(entry: os.DirEntry[str]) -> bool:
+    """macOS keeps the metadata of `name` in `._name` wherever it cannot attach it, as in a tar file."""
+    return entry.is_file(follow_symlinks=False) and os.path.lexists(entry.path[: -len(entry.name)] + entry.name[2:])
