@@ -24,6 +24,10 @@ def too_deep(location: Location | None) -> LimitError:
     return LimitError(f"nested more than {LIMITS.nesting_depth} levels deep, which is the limit", location)
 
 
+def too_many_cells(location: Location) -> LimitError:
+    return LimitError(f"more than {LIMITS.table_cells:,} cells, which is the limit", location)
+
+
 def decode(data: bytes, path: str) -> str:
     """The characters of a Unicode file, with every line ending as `\\n`."""
     check_size(len(data), path)
@@ -75,13 +79,19 @@ class SourceText:
         line_end = self.text.find("\n", start, end)
         return Location(self.path, line, start - line_start + 1, max((end if line_end < 0 else line_end) - start, 1))
 
-    def line(self, number: int) -> str | None:
-        """The text of a line, or None if the file has no such line."""
+    def line_start(self, number: int) -> int | None:
         marks = self._lines_at_blocks
         line, start = marks[max(bisect_right(marks, (number, len(self.text))) - 1, 0)]
         for _ in range(number - line):
             start = self.text.find("\n", start) + 1
             if not start:
                 return None
+        return start
+
+    def line(self, number: int) -> str | None:
+        """The text of a line, or None if the file has no such line."""
+        start = self.line_start(number)
+        if start is None:
+            return None
         end = self.text.find("\n", start)
         return self.text[start : end if end >= 0 else None]

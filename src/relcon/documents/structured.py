@@ -46,8 +46,6 @@ def parse_json(data: bytes, location: Location) -> Any:
         return jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal")
     except ValueError as error:
         raise _json_error(str(error), data, location) from None
-    except ArithmeticError:
-        raise InputError("not valid JSON: a number's exponent is out of range", location) from None
 
 
 def _json_error(report: str, data: bytes, location: Location) -> RelconError:
@@ -57,6 +55,8 @@ def _json_error(report: str, data: bytes, location: Location) -> RelconError:
         head = data.split(b"\n", line)[line - 1][: max(byte - 1, 0)]
         column = len(head.decode(errors="ignore")) + 1
         location = Location(location.path, (location.line or 1) + line - 1, column)
+    if "InvalidOperation" in cause:
+        cause = "a number's exponent is out of range"
     if cause.startswith("recursion limit"):
         return too_deep(location)
     if repeated := re.fullmatch(r'Detected duplicate key "(.*)"', cause, re.DOTALL):

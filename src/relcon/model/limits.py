@@ -14,7 +14,8 @@ class Limits(NamedTuple):
     table_cells: int = 50_000_000
     pdf_pages: int = 20_000
     archive_bytes: int = 64 * 1024 * MIB
-    archive_ratio: int = 1_000
+    archive_ratio: int = 200
+    archive_free_bytes: int = 256 * MIB  # what any archive may expand to, whatever its ratio
     files: int = 1_000_000
     signatures: int = 1_000
     findings_shown: int = 200

@@ -1,0 +1,318 @@
+"""Lookups by address: a JSON Pointer, a cell, a column, a whole table. Names match ignoring case and outer spaces."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal, localcontext
+from functools import cached_property
+from itertools import islice
+
+from relcon.documents.document import Document, Reading, Table
+from relcon.documents.marks import name_key
+from relcon.documents.numbers import DecimalMark, decimal_mark, is_missing, read_data_number, read_number
+from relcon.documents.prose import check_calculated, sections
+from relcon.model.errors import InputError, did_you_mean
+from relcon.model.location import Location, Place, locate
+from relcon.model.values import EXACT
+
+_TITLE_ROWS = 100  # how far down a header is looked for
+_TOTAL = (
+    r"(?:grand |sub-? ?)?totals?(?: (?:score|points|sum|amount|général))?|sum|summe|gesamt(?:summe)?|insgesamt|totale"
+    r"|totaal|suma|somme|итого|всего|[合总總小共][计計]|总分|总和|합계|σ"
+)
+_PERHAPS_TOTAL = r"|all|overall|score|result|final.*|combined|.*\b(?:total|sum)\b.*"
+
+
+def at_pointer(document: Document, pointer: str) -> Reading:
+    """The scalar at a JSON Pointer. Raises InputError, saying which step failed, if there is none."""
+    from relcon.documents.data import scalar_text
+
+    tree = document.tree
+    if tree is None:
+        raise InputError(
+            "a pointer reads JSON, YAML or TOML; use a label, or a row and column", Location(document.path)
+        )
+    if pointer[:1] not in ("", "/"):
+        raise InputError(f"a pointer starts with a slash: `/{pointer}`", Location(document.path))
+    value = tree.value
+    keys: tuple[str | int, ...] = ()
+    for token in pointer.split("/")[1:]:
+        key: str | int = token.replace("~1", "/").replace("~0", "~")
+        if isinstance(value, list) and re.fullmatch("0|[1-9][0-9]{0,11}", token) and int(token) < len(value):
+            key = int(token)
+        elif not isinstance(value, dict) or key not in value:
+            hint = did_you_mean(str(key), islice(value, 1000)) if isinstance(value, dict) else ""
+            raise InputError(f"nothing is at `{pointer}`: there is no `{key}`{hint}", tree.locate(keys))
+        value, keys = value[key], (*keys, key)
+    if isinstance(value, dict | list):
+        raise InputError(f"`{pointer}` holds several values; point at one of them", tree.locate(keys))
+    text = scalar_text(value)
+    return Reading(text, (tree, *keys), read_data_number(text), is_missing(text))
+
+
+class Grid:
+    """A table below its header, without blank rows. Row and column indexes count from 0."""
+
+    def __init__(self, document: Document, table: Table, header_row: int) -> None:
+        self._document = document
+        self.table = table
+        self._header_row = header_row
+        self._marks: dict[int, DecimalMark] = {}
+        self.header = [name.strip() for name in table.rows[header_row]]
+
+    @cached_property
+    def _indexes(self) -> Sequence[int]:
+        rows, header = self.table.rows, self.table.rows[self._header_row]
+        indexes = [
+            index
+            for index, row in enumerate(islice(rows, self._header_row + 1, None), self._header_row + 1)
+            if row and row != header and (row[0].strip() or "".join(row).strip())
+        ]
+        width = len(header)
+        if self._document.has_strict_rows and max(map(len, rows)) > width:
+            for index in indexes:
+                if "".join(rows[index][width:]).strip():
+                    message = (
+                        f"this row has more cells than the header's {width}; quote a cell that holds the delimiter"
+                    )
+                    raise InputError(message, locate(self.table.place(index, width)))
+        return indexes
+
+    @cached_property
+    def rows(self) -> list[Sequence[str]]:
+        """The displayed text of each row. A row may be shorter than the header."""
+        return list(map(self.table.rows.__getitem__, self._indexes))
+
+    @property
+    def header_place(self) -> Place:
+        return self.table.place(self._header_row, 0)
+
+    def place(self, row: int, column: int) -> Place:
+        return self.table.place(self._indexes[row], column)
+
+    def column_index(self, name: str) -> int | None:
+        """The position of a column. Raises InputError if two columns have the name."""
+        wanted = name_key(name)
+        found = [index for index, cell in enumerate(self.header) if name_key(cell) == wanted]
+        if len(found) > 1:
+            place = self.table.place(self._header_row, found[1])
+            raise InputError(f"two columns are named `{name}`; rename one", locate(place))
+        return found[0] if found else None
+
+    def rows_named(self, names: str | Sequence[str]) -> list[int]:
+        """The rows that have a cell for each of the names."""
+        wanted = {name_key(name) for name in ([names] if isinstance(names, str) else names)}
+        spellings = {cell for cell in {cell for row in self.rows for cell in row} if name_key(cell) in wanted}
+        return [
+            index
+            for index, row in enumerate(self.rows)
+            if not spellings.isdisjoint(row) and wanted <= set(map(name_key, row))
+        ]
+
+    def texts(self, column: int) -> list[str]:
+        return [row[column].strip() if column < len(row) else "" for row in self.rows]
+
+    def decimal_mark(self, column: int) -> DecimalMark:
+        if column not in self._marks:
+            mark = decimal_mark("\t" + "\t".join(self.texts(column)))
+            self._marks[column] = self._document.decimal_mark if mark == "unknown" else mark
+        return self._marks[column]
+
+    def reading(self, row: int, column: int) -> Reading:
+        """One cell. Raises InputError for a formula with no stored result."""
+        cells, place = self.rows[row], self.place(row, column)
+        text = cells[column].strip() if column < len(cells) else ""
+        check_calculated(text, place)
+        stored = self.table.stored.get((self._indexes[row], column))
+        if self._document.tree:
+            number = read_data_number(text)
+        else:
+            number = read_number(text, lambda: "point" if stored and stored.number else self.decimal_mark(column))
+        return Reading(text, place, number, number is None and is_missing(text), *(stored or ()))
+
+
+class Column:
+    """All the cells under one heading. `grid` gives the other columns of the same rows, such as weights."""
+
+    def __init__(self, grid: Grid, index: int) -> None:
+        self.grid = grid
+        self.index = index
+
+    def __len__(self) -> int:
+        return len(self.grid.rows)
+
+    def place(self, row: int) -> Place:
+        return self.grid.place(row, self.index)
+
+    def reading(self, row: int) -> Reading:
+        return self.grid.reading(row, self.index)
+
+    @cached_property
+    def _parsed(self) -> tuple[list[Decimal | None], dict[str, int]]:
+        grid, texts = self.grid, self.grid.texts(self.index)
+        distinct = dict(zip(reversed(texts), range(len(texts) - 1, -1, -1), strict=True))
+        if not grid.table.stored and self._are_plain(distinct):
+            plain = dict(zip(distinct, map(Decimal, distinct), strict=True))
+            return list(map(plain.__getitem__, texts)), {}
+        units: dict[str, int] = {}
+
+        def exact(row: int) -> Decimal | None:
+            reading = self.reading(row)
+            number = reading.stored or reading.number
+            if number and number.alternative is not None:
+                raise InputError(ambiguity(reading), locate(reading.place))
+            if reading.number and (unit := reading.number.unit or reading.number.word):
+                units.setdefault(unit, row)
+            return number.value if number else None
+
+        if grid.table.stored:
+            return list(map(exact, range(len(texts)))), units
+        values = {texts[row]: exact(row) for row in sorted(distinct.values())}
+        return list(map(values.__getitem__, texts)), units
+
+    def _are_plain(self, texts: dict[str, int]) -> bool:
+        joined = "\t".join(texts) + "\t"
+        if not re.fullmatch(r"(?:-?[0-9]{1,99}+(?:\.[0-9]{1,99}+)?+(?:[eE][+-]?[0-9]{1,2}+)?+\t)*+", joined):
+            return False
+        if joined.count("\t") != len(texts):
+            return False
+        could_be_grouped = re.search(r"\.[0-9]{3}\t", joined) and not re.search(r"\.(?![0-9]{3}\t)", joined)
+        return not could_be_grouped or self.grid.decimal_mark(self.index) in ("point", "unknown")
+
+    @property
+    def numbers(self) -> list[Decimal | None]:
+        """Each row's number, unrounded in a spreadsheet. None is an empty cell or a word: `reading` says which.
+
+        Raises InputError for an ambiguous number or a formula with no stored result.
+        """
+        return self._parsed[0]
+
+    @property
+    def units(self) -> dict[str, int]:
+        """Each unit written in the column, `%` included, with the first row that has it."""
+        return self._parsed[1]
+
+    @cached_property
+    def total_row(self) -> int | None:
+        """A row that seems to total the others: one labelled so, or a last one that equals the sum of the rest.
+
+        An unlabelled match needs three other rows, since 10, 20, 30 is an ordinary ledger.
+        """
+        rows = self.grid.rows
+        if len(rows) < 2:
+            return None
+        last = len(rows) - 1
+        labels = [name_key(cell) for cell in rows[last] if re.search(r"[^\W\d]", cell) and not read_number(cell)]
+        if any(re.fullmatch(_TOTAL, label) for label in labels[:1]):
+            return last
+        if self.index:
+            firsts = "\n".join(self.grid.texts(0)).lower()
+            if firsts.count("\n") == last and (named := re.search(rf"\n(?:{_TOTAL})[:：]?(?=\n)", f"\n{firsts}")):
+                return firsts.count("\n", 0, named.start())
+        others = list(filter(None, self.numbers[:last]))
+        with localcontext(EXACT):
+            if len(others) < 2 or sum(others) != self.numbers[last]:
+                return None
+        unnamed = self.index > 0 and not rows[last][0].strip()
+        suggestive = unnamed or any(re.fullmatch(_PERHAPS_TOTAL, label) for label in labels)
+        return last if suggestive or len(others) > 2 else None
+
+
+def ambiguity(reading: Reading) -> str:
+    """What to tell the author about a number that has an `alternative`."""
+    options = f"{reading.number.value} or {reading.number.alternative}" if reading.number else "two numbers"
+    return f"`{reading.text}` could mean {options}; write it with no thousands separator, or with other than 3 decimals"
+
+
+def _tables(document: Document, within: str | None) -> list[Table]:
+    if within is None:
+        return document.tables
+    spans = sections(document, within)
+    return [table for table in document.tables if any(start <= table.start() < end for start, end in spans)]
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _header_rows(table: Table) -> Iterator[int]:
+    """Rows that could be the header, best first. A title has one cell where the table has more."""
+    top = table.rows[:_TITLE_ROWS]
+    widths = [_filled(row) for row in top]
+    yield from (index for index, width in enumerate(widths) if width > 1)
+    yield from (index for index, width in enumerate(widths) if width == 1)
+
+
+def grids(document: Document, *, within: str | None = None) -> list[Grid]:
+    """Every table, headed by its first row that is about as wide as the table. For whole-table comparison."""
+    found = []
+    for table in _tables(document, within):
+        widths = [_filled(row) for row in table.rows[:_TITLE_ROWS]]
+        if any(widths):
+            least = max(widths) // 2 + 1
+            first = next(index for index, width in enumerate(widths) if width >= least or _has_corner(table, index))
+            found.append(Grid(document, table, first))
+    return found
+
+
+def _has_corner(table: Table, row: int) -> bool:
+    """Whether a row is full but for its first cell, as a header over row names often is."""
+    cells = table.rows[row]
+    return len(cells) > 1 and not cells[0].strip() and _filled(cells) == len(cells) - 1
+
+
+def _columns(document: Document, name: str, within: str | None) -> list[Column]:
+    wanted, columns, tables = name_key(name), [], _tables(document, within)
+    for table in tables:
+        named = [row for row in _header_rows(table) if wanted in map(name_key, table.rows[row])]
+        if named:
+            # A line such as "Unit, points" above the table also holds the name; the header is the one over the data.
+            header = next((row for row in named if row + 1 not in named and not _ends_block(table, row)), named[0])
+            grid = Grid(document, table, header)
+            columns.append(Column(grid, grid.column_index(name) or 0))
+    if not columns:
+        names = [cell for grid in grids(document, within=within)[:20] for cell in grid.header if cell]
+        known = f"; the columns are {', '.join(names[:12])}" if names else "; there is no table"
+        raise InputError(f"no column is named `{name}`{did_you_mean(name, names) or known}", Location(document.path))
+    return columns
+
+
+def _ends_block(table: Table, row: int) -> bool:
+    return row + 1 == len(table.rows) or not _filled(table.rows[row + 1])
+
+
+def find_cells(
+    document: Document, row: str | Sequence[str], column: str, *, within: str | None = None
+) -> list[Reading]:
+    """The cell under `column` in every row that has a cell for each name in `row`. Raises InputError if none does."""
+    columns = _columns(document, column, within)
+    readings = [found.reading(index) for found in columns for index in found.grid.rows_named(row)]
+    if not readings:
+        names = [row] if isinstance(row, str) else list(row)
+        known = {cell for found in columns for cells in found.grid.rows[:200] for cell in cells}
+        unknown = [name for name in names if name_key(name) not in map(name_key, known)]
+        hint = did_you_mean(unknown[0], known) if unknown else ""
+        raise InputError(f"no row is named `{'` and `'.join(names)}`{hint}", locate(columns[0].grid.header_place))
+    return readings
+
+
+def find_column(document: Document, name: str, *, within: str | None = None) -> Column:
+    """The one column of that name. Raises InputError if there is none, or several, or some of its rows are hidden."""
+    column, *others = _columns(document, name, within)
+    if others:
+        message = f"more than one table has a column `{name}`; name its sheet or section with `within`"
+        raise InputError(message, locate(others[0].grid.header_place))
+    if hidden := column.grid.table.hidden_rows:
+        raise InputError("this row is hidden, so it is unclear whether it counts; show it or delete it", hidden[0])
+    return column
+
+
+def symbol_cells(document: Document) -> list[Reading]:
+    """Every cell that the Symbol font displays as other letters than it stores."""
+    return [
+        Reading(table.rows[row][column], table.place(row, column), stored_text=stored.text)
+        for table in document.tables
+        for (row, column), stored in table.stored.items()
+        if stored.text is not None
+    ]

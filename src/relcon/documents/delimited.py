@@ -1,0 +1,121 @@
+"""CSV and TSV, as programs and spreadsheets in any locale save them."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from functools import cached_property
+from io import StringIO
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from relcon.documents import marks
+from relcon.documents.document import Document, Table
+from relcon.documents.numbers import DecimalMark, decimal_mark
+from relcon.documents.source import SourceText, decode, too_many_cells
+from relcon.model.errors import InputError
+from relcon.model.limits import LIMITS
+from relcon.model.location import Location
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+    from relcon.documents.structured import Keys
+
+_NO_DELIMITER = marks.CELL  # cleaned text never holds it
+
+
+def _records(text: str, delimiter: str, strict: bool = True) -> Reader:
+    csv.field_size_limit(max(csv.field_size_limit(), LIMITS.parsed_file_bytes))
+    return csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _delimiter(text: str) -> str:
+    """The delimiter that gives the most rows one width. `csv.Sniffer` is misled by titles and decimal commas."""
+    if declared := re.match(r'"?sep=([^\n"])"?\n', text):
+        return declared[1]
+    sample = text[:65536]
+    if re.fullmatch(r"[^,;\t\n\d][^,;\t\n]*\n(?:\s*+-?[\d.]++(?:,\d++)?(?=\s|\Z))++\s*", sample):
+        return _NO_DELIMITER  # one column of numbers, whose commas are decimal
+
+    def agreeing_rows(delimiter: str) -> int:
+        if delimiter not in sample:
+            return 0
+        widths = Counter(len(row) for row in islice(_records(sample, delimiter, strict=False), 200) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    best = max("\t;,|", key=agreeing_rows)
+    return best if best in sample else ","
+
+
+class _Cells:
+    """Finds a cell in the source from its row and column."""
+
+    def __init__(self, source: SourceText, delimiter: str) -> None:
+        self.source = source
+        self.delimiter = delimiter
+
+    @cached_property
+    def _first_lines(self) -> list[int] | None:
+        if '"' not in self.source.text:
+            return None
+        reader = _records(self.source.text, self.delimiter)
+        return [1, *(reader.line_num + 1 for _ in reader)]
+
+    def locate(self, keys: Keys) -> Location:
+        row, column = int(keys[0]), int(keys[1])
+        text, delimiter = self.source.text, re.escape(self.delimiter)
+        position = self.source.line_start(self._first_lines[row] if self._first_lines else row + 1) or 0
+        fields = re.compile(rf' *("(?:[^"]|"")*+"|[^{delimiter}\n]*)({delimiter})?').finditer(text, position)
+        field = next(field for index, field in enumerate(fields) if index == column or not field[2])
+        return self.source.location(*field.span(1))
+
+
+class DelimitedDocument(Document):
+    source: SourceText
+    has_strict_rows = True
+
+    def __init__(self, data: bytes, path: str) -> None:
+        super().__init__(path)
+        self.source = SourceText(marks.clean(decode(data, path)), path)
+
+    @cached_property
+    def _cells(self) -> _Cells:
+        return _Cells(self.source, _delimiter(self.source.text))
+
+    @cached_property
+    def _rows(self) -> list[tuple[str, ...]]:
+        text, delimiter = self.source.text, self._cells.delimiter
+        if len(text) > LIMITS.table_cells and text.count(delimiter) + text.count("\n") > LIMITS.table_cells:
+            raise too_many_cells(Location(self.path))
+        reader = _records(text, delimiter)
+        try:
+            # The garbage collector stops tracking tuples of text, which halves the time for a million rows.
+            return list(map(tuple, reader))
+        except csv.Error as error:
+            message = f"not valid CSV ({error}): a quoted cell must end with a quote, and double any quote inside it"
+            raise InputError(message, Location(self.path, reader.line_num)) from None
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return [Table(self._rows, lambda row, column: (self._cells, row, column), lambda: 0)]
+
+    @cached_property
+    def text(self) -> str:
+        return marks.ROW.join(map(marks.CELL.join, self._rows))
+
+    @cached_property
+    def _text_rows(self) -> SourceText:
+        return SourceText(self.text.replace("\n", " ").replace(marks.ROW, "\n"), self.path)
+
+    @cached_property
+    def decimal_mark(self) -> DecimalMark:
+        mark = decimal_mark(self.text)
+        # Spreadsheets write semicolons where the comma is the decimal mark, so 1.234 may well be 1234.
+        return "mixed" if mark == "unknown" and self._cells.delimiter == ";" else mark
+
+    def location(self, start: int, end: int) -> Location:
+        at = self._text_rows.location(start, end)
+        column = self.text.count(marks.CELL, start - (at.column or 1) + 1, start)
+        return self._cells.locate(((at.line or 1) - 1, column))

@@ -1,0 +1,194 @@
+"""The one interface that every format presents. Each part is computed when first asked for."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from relcon.documents import marks
+from relcon.documents.numbers import DecimalMark, Number, decimal_mark
+from relcon.documents.source import SourceText
+from relcon.model.location import Location, Place
+
+if TYPE_CHECKING:
+    from relcon.documents.structured import Keys, Tree
+
+
+class Reading(NamedTuple):
+    """What stands at one place. `model.location.locate(place)` gives its Location, which can take a second pass."""
+
+    text: str  # as displayed
+    place: Place
+    number: Number | None = None  # as displayed; check its `alternative` before relying on it
+    missing: bool = False  # empty, or a word such as N/A
+    stored: Number | None = None  # the unrounded number behind a spreadsheet cell, in percent if displayed so
+    stored_text: str | None = None  # set when the Symbol font displays other letters: `mg` for a displayed `μg`
+
+
+class Link(NamedTuple):
+    """A link or an image. `path` and `fragment` are percent-decoded once, and the query is dropped."""
+
+    target: str
+    path: str | None  # None for web and mail addresses; empty for a link within the document
+    fragment: str
+    is_image: bool
+    place: Place
+
+    @classmethod
+    def to(cls, target: str, is_image: bool, place: Place) -> Link:
+        """A `file:` address or a drive letter gives an absolute path, which no bundle can hold."""
+        address, _, fragment = target.partition("#")
+        address = address.partition("?")[0]
+        if address[:5].lower() == "file:":
+            address = re.sub(r"^//(?:localhost)?(?=/)", "", address[5:])
+        elif re.match(r"//|[A-Za-z][A-Za-z0-9+.-]+:", address):
+            return cls(target, None, fragment, is_image, place)
+        if "%" in target:
+            from urllib.parse import unquote
+
+            address, fragment = unquote(address), unquote(fragment)
+        return cls(target, address, fragment, is_image, place)
+
+
+class Heading(NamedTuple):
+    title: str
+    level: int
+    start: int  # offset in the visible text
+
+
+class Stored(NamedTuple):
+    """What a spreadsheet keeps behind a displayed cell."""
+
+    number: Number | None
+    text: str | None
+
+
+class Table(NamedTuple):
+    """A grid of displayed text, title rows and blank rows included. Rows may differ in length."""
+
+    rows: Sequence[Sequence[str]]
+    place: Callable[[int, int], Place]
+    start: Callable[[], int]  # offset in the visible text
+    stored: Mapping[tuple[int, int], Stored] = {}
+    hidden_rows: Sequence[Location] = ()  # rows that hold data and are left out of `rows`
+
+
+class Document:
+    """A file as its reader sees it. Any attribute may raise InputError (unreadable, ambiguous) or LimitError."""
+
+    tree: Tree | None = None  # JSON, JSON Lines, YAML and TOML have one
+    source: SourceText | None = None  # text formats have one
+    has_anchors = False  # whether a link into this format can be checked against `anchors`
+    has_strict_rows = False  # whether a row longer than its header means that a delimiter was misread
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    @cached_property
+    def text(self) -> str:
+        """The visible text, laid out with the characters of `marks`."""
+        return self.source.text if self.source else ""
+
+    @cached_property
+    def folded(self) -> str:
+        return marks.fold(self.text)
+
+    @cached_property
+    def hidden(self) -> list[tuple[str, Location]]:
+        """Text that a binary format holds and does not show. In a text format, `source` holds all there is."""
+        return []
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return []
+
+    @cached_property
+    def anchors(self) -> frozenset[str]:
+        """The fragments that a link to this document may name."""
+        return frozenset()
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        found = re.finditer(r"\v(\v*+)([^\v\f]*+)\f", self.text)
+        return [Heading(marks.squeeze(match[2]), len(match[1]) + 1, match.start()) for match in found]
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        text, tables = self.text, []
+        open_tables: list[tuple[int, list[list[int]]]] = []
+        for match in re.finditer("[\x1c-\x1f]", text):
+            mark = match[0]
+            if mark == marks.TABLE:
+                open_tables.append((match.start(), []))
+            elif open_tables:
+                rows = open_tables[-1][1]
+                if rows:
+                    rows[-1].append(match.start())
+                if mark == marks.ROW:
+                    rows.append([])
+                elif mark == marks.TABLE_END:
+                    tables.append(self._table(*open_tables.pop()))
+        return sorted(tables, key=lambda table: table.start())
+
+    def _table(self, start: int, bounds: list[list[int]]) -> Table:
+        """`bounds` has, for each row, the offset of each cell's mark and then of the row's end."""
+        rows: list[list[str]] = []
+        for offsets in bounds:
+            above = rows[-1] if rows else []
+            cells = [self.text[offsets[index] + 1 : offsets[index + 1]] for index in range(len(offsets) - 1)]
+            rows.append(
+                [
+                    above[index] if cell.startswith(marks.MERGED_UP) and index < len(above) else marks.squeeze(cell)
+                    for index, cell in enumerate(cells)
+                ]
+            )
+
+        def place(row: int, column: int) -> Place:
+            column = min(column, len(bounds[row]) - 2)
+            return (self, *marks.trimmed(self.text, bounds[row][column] + 1, bounds[row][column + 1]))
+
+        return Table(rows, place, lambda: start)
+
+    @cached_property
+    def decimal_mark(self) -> DecimalMark:
+        return decimal_mark(self.text)
+
+    def locate(self, keys: Keys) -> Location:
+        """The position in the file of the visible text from `keys[0]` to `keys[1]`."""
+        return self.location(int(keys[0]), int(keys[1]))
+
+    def location(self, start: int, end: int) -> Location:
+        return self.source.location(start, end) if self.source else Location(self.path)
+
+    def line(self, number: int) -> str | None:
+        """The line that a Location names, for an excerpt. Pass it through `disclosure.mask` before printing it."""
+        return self.source.line(number) if self.source else None
+
+
+class PagedDocument(Document):
+    """A binary format, whose reader writes the visible text piece by piece and says where each piece is."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self._pieces: list[str] = []
+        self._starts = [0]
+        self._locations = [Location(path)]
+        self.length = 0
+
+    def move_to(self, location: Location) -> None:
+        self._starts.append(self.length)
+        self._locations.append(location)
+
+    def write(self, text: str) -> None:
+        self._pieces.append(text)
+        self.length += len(text)
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(self._pieces)
+
+    def location(self, start: int, end: int) -> Location:
+        return self._locations[bisect_right(self._starts, start) - 1]

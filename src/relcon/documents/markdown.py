@@ -1,0 +1,150 @@
+"""Markdown in GitHub's dialect. It is rendered to HTML, which is several times faster than walking its events."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import pyromark
+
+from relcon.documents import marks, markup
+from relcon.documents.document import Document, Link
+from relcon.documents.source import SourceText, decode
+from relcon.model.location import Location
+
+if TYPE_CHECKING:
+    from relcon.documents.structured import Keys
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_GFM
+)
+_FRONT_MATTER = r"---\n(?:#.*\n)*[\w-]+:(?: .*)?\n(?:(?:[\w-]+:.*|[ \t#-].*|)\n)*?(?:---|\.\.\.)(?=\n|\Z)"
+_FOOTNOTE_MARK = r'<sup class="footnote-(?:reference"><a href="#[^"]*">\d+</a>|definition-label">\d+)</sup>'
+# Only raw HTML can hide text or merge cells, and only then is a full HTML parser worth its time.
+_NEEDS_PARSER = (
+    r"<(?!/|t[dh] style=\"text-align: \w+\">|(?:p|t[dhr]|li|em|strong|code)>|img |a href=\"[^\"]*\">)"
+    r"(?i:style|template|svg|title|noscript|dialog|iframe|\w+\s[^<>]*?(?:hidden|style|span|color))"
+)
+
+
+def _prepared(text: str) -> str:
+    """The source with front matter blanked and numeric `\\(...\\)` kept as mathematics, at the same offsets."""
+    if front_matter := re.match(_FRONT_MATTER, text):
+        text = re.sub(".", " ", front_matter[0]) + text[front_matter.end() :]
+    return re.sub(
+        r"\\\((?<![^\s|*_:=]\\\()([-+]?\d[^\n()]{0,200}?)\\\)",
+        lambda math: "\\$" + math[1].replace("\\,\\", "  \\") + "\\$",
+        text,
+    )
+
+
+class MarkdownDocument(Document):
+    source: SourceText
+    has_anchors = True
+
+    def __init__(self, data: bytes, path: str) -> None:
+        super().__init__(path)
+        self.source = SourceText(decode(data, path), path)
+
+    @cached_property
+    def _html(self) -> str:
+        return re.sub(_FOOTNOTE_MARK, "", pyromark.html(_prepared(self.source.text), options=_OPTIONS))
+
+    @cached_property
+    def text(self) -> str:
+        html = marks.clean(self._html)
+        if "<" in self.source.text and re.search(_NEEDS_PARSER, html):
+            from relcon.documents.dom import without_hidden
+
+            html = without_hidden(html, self.path)
+        return markup.visible_text(html)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        places = _LinkPlaces(self)
+        return [
+            Link.to(found.target, found.is_image, (places, index))
+            for index, found in enumerate(markup.references(self._html))
+        ]
+
+    @cached_property
+    def anchors(self) -> frozenset[str]:
+        anchors = {"", "top", *markup.element_ids(self._html)}
+        seen: Counter[str] = Counter()
+        for heading in self.headings:
+            if explicit := re.search(r"\{#([^\s}]+)\}$", heading.title):
+                anchors.add(explicit[1])
+            slug = re.sub(r"[^\w\- \u0300-\u036f\u0900-\u0dff]", "", heading.title.lower()).replace(" ", "-")
+            anchors.add(f"{slug}-{seen[slug]}" if seen[slug] else slug)
+            seen[slug] += 1
+        return frozenset(anchors)
+
+    def events(self) -> Iterator[tuple[str, Any, int, int]]:
+        """Kind, content and span of each text, link and piece of raw HTML. An image's description is not shown."""
+        offset, image_depth = self.source.offset_of_byte, 0
+        stream: Any = pyromark.events_with_range(_prepared(self.source.text), options=_OPTIONS)
+        for event, span in stream:
+            if type(event) is not dict:
+                continue
+            [(kind, content)] = event.items()
+            if kind == "Start":
+                [(kind, content)] = content.items() if type(content) is dict else [(content, None)]
+            elif kind == "End":
+                image_depth -= content == "Image"
+                continue
+            if not image_depth and kind in ("Text", "Code", "Link", "Image", "HtmlBlock", "InlineHtml"):
+                yield kind, content, offset(span["start"]), offset(span["end"])
+            image_depth += kind == "Image"
+
+    def _runs(self) -> Iterator[tuple[str, int]]:
+        text = self.source.text
+        for kind, content, start, end in self.events():
+            if kind == "HtmlBlock":
+                yield from markup.text_runs(text[start:end], start)
+            elif kind in ("Text", "Code"):
+                yield content, max(text.find(content, start, end), start)
+
+    @cached_property
+    def _alignment(self) -> markup.Alignment:
+        return markup.Alignment(self.text, self._runs())
+
+    def location(self, start: int, end: int) -> Location:
+        return self.source.location(*self._alignment.source_span(start, end))
+
+
+class _LinkPlaces:
+    """Finds a link in the source by matching the rendered links, in order, with the parser's."""
+
+    def __init__(self, document: MarkdownDocument) -> None:
+        self._document = document
+        self._spans: list[tuple[int, int]] = []
+        self._unread = self._written()
+
+    def _written(self) -> Iterator[tuple[Link, int, int]]:
+        text = self._document.source.text
+        for kind, content, start, end in self._document.events():
+            if kind in ("Link", "Image"):
+                target = content["dest_url"]
+                at = text.rfind(target, start, end) if target else -1
+                scheme = "mailto:" if content["link_type"] == "Email" else ""
+                yield Link.to(scheme + target, False, None), *((start, end) if at < 0 else (at, at + len(target)))
+            elif kind in ("HtmlBlock", "InlineHtml"):
+                for found in markup.references(text[start:end]):
+                    yield Link.to(found.target, False, None), start + found.start, start + found.end
+
+    def locate(self, keys: Keys) -> Location:
+        index, links = int(keys[0]), self._document.links
+        while len(self._spans) <= index:
+            wanted = links[len(self._spans)].path
+            span = next(((start, end) for link, start, end in self._unread if link.path == wanted), None)
+            if span is None:
+                return Location(self._document.path)
+            self._spans.append(span)
+        return self._document.source.location(*self._spans[index])

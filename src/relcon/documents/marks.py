@@ -1,0 +1,61 @@
+"""How visible text carries its layout, so that one set of lookups serves every format.
+
+Every mark is white space to `str.split` and to `\\s`. A single `\\n` is a line that may have been wrapped.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+BLOCK = "\n\n"
+TABLE, TABLE_END, ROW, CELL = "\x1c", "\x1d", "\x1e", "\x1f"  # a row or cell starts with its mark
+MERGED_LEFT, MERGED_UP = "\r", "\x85"  # the whole content of a cell that another one covers
+HEADING, HEADING_END = "\v", "\f"  # the first is repeated once for each level
+SUPERSCRIPT = "^"
+UNCALCULATED = "#UNCALCULATED"  # stands for a formula with no stored result
+
+# White space inside a line, as a pattern.
+SPACE = r"[^\S\n\x1c-\x1f\r\x85\v\f]"
+
+_MARKS = TABLE + TABLE_END + ROW + CELL + MERGED_LEFT + MERGED_UP + HEADING + HEADING_END
+_ZERO_WIDTH = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+
+
+def clean(text: str) -> str:
+    """Text from a file, composed, with no zero-width characters and none that would pass for a mark."""
+    if text.isprintable() and text.isascii():
+        return text
+    for mark in _MARKS:
+        if mark in text:
+            text = text.replace(mark, " ")
+    if text.isascii():
+        return text
+    for character in _ZERO_WIDTH:
+        if character in text:
+            text = text.replace(character, "")
+    return unicodedata.normalize("NFC", text)
+
+
+def squeeze(text: str) -> str:
+    return " ".join(text.split())
+
+
+def fold(text: str) -> str:
+    """Lower case with every character kept in its position."""
+    return text.replace("İ", "i").lower().replace("ς", "σ").replace("µ", "μ").replace("’", "'")
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one row, column or section name have in common."""
+    return fold(squeeze(clean(name))).rstrip(":： ")
+
+
+def heading(level: int, title: str) -> str:
+    return HEADING * level + title + HEADING_END
+
+
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span without its outer white space."""
+    match = re.compile(r"\S(?:.*\S)?", re.DOTALL).search(text, start, end)
+    return match.span() if match else (start, start)
