@@ -8,7 +8,7 @@ condition is needed. Variable names are unique within a program, but `let` puts 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from typing import Any
@@ -76,7 +76,10 @@ class Cast(Expr):
 
 @dataclass(frozen=True)
 class Call(Expr):
-    """A derived field, function or decision table. Only parameters of an optional type accept a missing argument."""
+    """A derived field, function or decision table.
+
+    Only parameters of an optional type accept a missing argument. Otherwise the result is missing, a boolean one too.
+    """
 
     definition: str
     arguments: tuple[Expr, ...]
@@ -300,7 +303,7 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     return replace(expr, **{field.name: changed(getattr(expr, field.name)) for field in fields(expr)})
 
 
-def substitute(expr: Expr, values: dict[str, Expr]) -> Expr:
+def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     """Replace free variables."""
     if isinstance(expr, Var):
         return values.get(expr.name, expr)

@@ -45,6 +45,12 @@ class LimitError(RelconError):
     code = "LIMIT_EXCEEDED"
 
 
+class OutputError(RelconError):
+    """A result could not be written."""
+
+    code = "OUTPUT_FAILED"
+
+
 class DisagreementError(RelconError):
     """The two validators gave different findings."""
 

@@ -54,12 +54,16 @@ class Graph:
         self.breaches: list[Breach] = []
         self.rejected: list[Rejected] = []
         self.outside_triples: list[Any] = []  # imported RDF that the vocabulary has no field for
+        self.base: str | None = None  # set on import: keys are then IRIs, absolute or relative to this
         self.next_seq = 0
         self.compiled: dict[str, Any] = {}  # the profile's generated code, bound to this graph
         self.makers: dict[str, Callable[..., Node]] = {}
         self.linkers: dict[str, Callable[[list[Node]], None]] = {}
         self.on_rollback: list[Callable[[Mark], None]] = []
+        self.unlinked: set[str] = set()  # the classes of the nodes added since `link`
         self._linked = dict.fromkeys(schema, 0)
+        self._rank = {name: rank for rank, name in enumerate(schema)}
+        self._sequenced = {name for name, kind in schema.items() if kind.fills("seq")}
 
     def add(
         self,
@@ -99,15 +103,21 @@ class Graph:
 
     def link(self) -> None:
         """Turn the names in all new nodes into nodes. Until then, node fields hold what was written."""
-        while pending := [(name, done) for name, done in self._linked.items() if done < len(self.members[name])]:
-            for name, _ in pending:
-                self._linked[name] = len(self.members[name])
-            for name, done in pending:
-                nodes = self.members[name][done : self._linked[name]]
+        while self.unlinked:
+            # In the schema's order, so that implicit nodes are always made in the same one.
+            kinds = {ancestor for name in self.unlinked for ancestor in self.schema[name].ancestors}
+            spans = [
+                (name, self._linked[name], len(self.members[name]))
+                for name in sorted(kinds, key=self._rank.__getitem__)
+            ]
+            self.unlinked.clear()
+            for name, start, end in spans:
+                self._linked[name] = end
+                nodes = self.members[name][start:end]
                 if name in self.linkers:
                     self.linkers[name](nodes)
-                if len(nodes) > 1 and self.schema[name].fills("seq"):
-                    self.members[name][done : self._linked[name]] = _in_sequence(nodes)
+                if name in self._sequenced and (len(nodes) > 1 or nodes[0].seq is None):
+                    self.members[name][start:end] = _in_sequence(nodes)
 
     def find(self, kind: str, name: str) -> Node | None:
         node = self.names[self.schema[kind].root].get(name)
@@ -132,6 +142,7 @@ class Graph:
                     del names[node._name]
             del nodes[size:]
         del self.breaches[mark.breaches :], self.rejected[mark.rejected :]
+        self.unlinked.clear()
         self._linked = mark.sizes.copy()
         self.next_seq = mark.next_seq
 

@@ -1,0 +1,3 @@
+from relcon.cli import main
+
+main()

@@ -1,0 +1,81 @@
+"""The `relcon` command. Each subcommand is imported only when it is used."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from relcon.model.errors import RelconError
+from relcon.model.version import VERSION
+
+# The module of each command, in the order of `--help`.
+_COMMANDS = {
+    "check": "check",
+    "init": "init",
+    "keygen": "lifecycle",
+    "approve": "lifecycle",
+    "freeze": "lifecycle",
+    "verify": "check",
+    "publish": "lifecycle",
+    "cut": "lifecycle",
+    "export": "export",
+    "store": "store",
+    "mission": "mission",
+    "profile": "profile",
+    "vectors": "vectors",
+    "explain": "explain",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        found = vars(import_module(f"relcon.cli.{_COMMANDS[cmd_name]}")).values()
+        return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(VERSION, prog_name="relcon")
+def relcon() -> None:
+    """Check that the parts of a release, or the receipts of a mission, agree with each other.
+
+    Exit status: 0 conforms, 1 findings, 2 could not judge.
+    """
+
+
+def main() -> NoReturn:
+    # Almost all that a run allocates stays alive until its end, so collecting early only costs time.
+    gc.set_threshold(200_000)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = relcon.main(prog_name="relcon", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        status = 2
+    except click.Abort:
+        status = 130
+    except Exception as error:
+        from relcon.output.escaping import printable
+
+        if os.environ.get("RELCON_DEBUG"):
+            raise
+        is_expected = isinstance(error, RelconError | OSError | MemoryError)
+        text = str(error) or "out of memory" if is_expected else f"internal fault, nothing was judged: {error!r}"
+        click.echo(f"error: {printable(text)}", err=True)
+        status = 2
+    finally:
+        # Spares the interpreter a last walk over a large graph.
+        gc.freeze()
+    sys.exit(status if isinstance(status, int) else 0)

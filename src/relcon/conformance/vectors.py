@@ -1,0 +1,174 @@
+"""Finds conformance vectors, lays out their inputs, and compares a report with what they expect."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from relcon.api.arguments import options_of
+from relcon.api.judging import report_on
+from relcon.documents.structured import load_tree
+from relcon.model.errors import InputError, did_you_mean
+from relcon.model.location import Location
+from relcon.model.options import Options
+from relcon.model.report import Report
+from relcon.profile.files import DATA, built_in_profiles
+
+BUILT_IN_VECTORS = Path(DATA, "conformance-vectors")
+EXPECTED = "expected.json"
+
+_SETTINGS = ("input", "command", "at", "profile", "policy", "trust", "key", "head")
+_KEYS = (*_SETTINGS, "description", "base", "edits", "conforms", "findings", "blocked", "state", "publishable", "error")
+_FINDING_KEYS = ("code", "subject", "severity", "predicate", "expected", "observed")
+_DEFAULT_TIME = "2026-07-01T12:00:00Z"
+
+
+class Vector(NamedTuple):
+    folder: Path
+    expected: dict[str, Any]
+    base: Vector | None
+
+    @property
+    def name(self) -> str:
+        return f"{self.folder.parent.name}/{self.folder.name}"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        own = {key: self.expected[key] for key in _SETTINGS if key in self.expected}
+        return (self.base.settings if self.base else {}) | own
+
+    def error(self, message: str) -> InputError:
+        return InputError(message, Location(str(self.folder / EXPECTED)))
+
+
+def find_vectors(folder: Path = BUILT_IN_VECTORS) -> list[Vector]:
+    vectors = []
+    for directory, below, names in os.walk(folder):
+        below.sort()
+        if EXPECTED in names:
+            below.clear()
+            vectors.append(read_vector(Path(directory)))
+    return vectors
+
+
+def read_vector(folder: Path, built_on_it: tuple[Path, ...] = ()) -> Vector:
+    path = folder / EXPECTED
+    if not path.is_file():
+        raise InputError("there is no such file", Location(str(path)))
+    tree = load_tree(path.read_bytes(), str(path))
+    expected = tree.value
+    if not isinstance(expected, dict) or ("error" not in expected and not {"conforms", "findings"} <= set(expected)):
+        raise InputError("a vector states `conforms` and `findings`, or else an `error`", tree.locate(()))
+    for key in sorted(set(expected) - set(_KEYS)):
+        raise InputError(f"unknown key `{key}`{did_you_mean(key, _KEYS)}", tree.locate((key,)))
+    for index, finding in enumerate(expected.get("findings", ())):
+        if not isinstance(finding, dict) or not {"code", "subject"} <= set(finding) <= set(_FINDING_KEYS):
+            message = f"a finding has `code` and `subject`, and may have {', '.join(_FINDING_KEYS[2:])}"
+            raise InputError(message, tree.locate(("findings", index)))
+    if folder.resolve() in built_on_it:
+        raise InputError("this vector is its own base", tree.locate(("base",)))
+    base = None
+    if "base" in expected:
+        base = read_vector((folder / expected["base"]).resolve(), (*built_on_it, folder.resolve()))
+    return Vector(folder, expected, base)
+
+
+@contextmanager
+def laid_out(vector: Vector, validator: str = "native", profile: str | None = None) -> Iterator[tuple[str, Options]]:
+    """The vector's input, with its base and edits applied in a scratch folder, and the options to judge it with."""
+    with TemporaryDirectory(prefix="relcon-vector-") as scratch:
+        root, settings = Path(scratch).resolve(), vector.settings
+        _lay_out(vector, root)
+        name = settings.get("input") or ("log.jsonl" if (root / "log.jsonl").exists() else "bundle")
+        files = {key: root / settings[key] for key in ("policy", "trust", "key") if settings.get(key)}
+        named = settings.get("profile")
+        if named is not None:
+            places = (root / named, vector.folder / named)
+            profile = named if named in built_in_profiles() else str(next(filter(Path.is_dir, places), named))
+        options = options_of(
+            settings.get("at", _DEFAULT_TIME),
+            profile,
+            head=settings.get("head"),
+            validator=validator,
+            verify=settings.get("command") == "verify",
+            **files,
+        )
+        yield str(root / name), options
+
+
+def _lay_out(vector: Vector, root: Path) -> None:
+    if vector.base:
+        _lay_out(vector.base, root)
+    for entry in sorted(vector.folder.rglob("*")):
+        name = entry.relative_to(vector.folder).as_posix()
+        if entry.is_dir():
+            _inside(vector, root, name).mkdir(exist_ok=True)
+        elif name != EXPECTED:
+            shutil.copyfile(entry, _inside(vector, root, name))
+    for edit in vector.expected.get("edits", ()):
+        try:
+            _apply(vector, edit, _inside(vector, root, edit["path"]))
+        except (OSError, KeyError, TypeError) as error:
+            raise vector.error(f"cannot apply the edit {edit}: {error!r}") from None
+
+
+def _inside(vector: Vector, root: Path, name: str) -> Path:
+    path = root / PurePosixPath(name)
+    if not path.resolve().is_relative_to(root):
+        raise vector.error(f"`{name}` lies outside the vector")
+    return path
+
+
+def _apply(vector: Vector, edit: dict[str, Any], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if "replace" in edit:
+        data, old = path.read_bytes(), edit["replace"].encode()
+        if data.count(old) != 1:
+            raise vector.error(f"`{edit['replace']}` must occur once in {edit['path']}, not {data.count(old)} times")
+        path.write_bytes(data.replace(old, edit["with"].encode()))
+    elif "append" in edit:
+        path.write_bytes(path.read_bytes() + edit["append"].encode())
+    elif "write" in edit:
+        path.write_bytes(edit["write"].encode())
+    elif "keep_lines" in edit:
+        path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[: edit["keep_lines"]]))
+    elif "symlink" in edit:
+        path.symlink_to(edit["symlink"])
+    elif edit.get("mkdir"):
+        path.mkdir()
+    elif edit["delete"]:
+        (shutil.rmtree if path.is_dir() else os.unlink)(path)
+
+
+def run_vector(vector: Vector, validator: str = "native", profile: str | None = None) -> Report:
+    with laid_out(vector, validator, profile) as (path, options):
+        return report_on(path, options)
+
+
+def differences(vector: Vector, report: dict[str, Any]) -> list[str]:
+    """How a JSON report departs from what the vector expects; empty if it does not."""
+    expected, error = vector.expected, report.get("error")
+    if error or "error" in expected:
+        found = f"{error['code']} ({error.get('message')})" if error else "a verdict"
+        same = error and error["code"] == expected.get("error")
+        return [] if same else [f"expected {expected.get('error', 'a verdict')}, got {found}"]
+    found_pairs = {(finding["code"], finding["subject"]): finding for finding in report["findings"]}
+    wanted_pairs = {(finding["code"], finding["subject"]) for finding in expected["findings"]}
+    lines = [f"missing {code} on {subject}" for code, subject in sorted(wanted_pairs - set(found_pairs))]
+    for code, subject in sorted(set(found_pairs) - wanted_pairs):
+        lines.append(f"unexpected {code} on {subject}: {found_pairs[code, subject].get('message', '')}")
+    for wanted in expected["findings"]:
+        same_pair = [f for f in report["findings"] if (f["code"], f["subject"]) == (wanted["code"], wanted["subject"])]
+        if same_pair and not any(wanted.items() <= finding.items() for finding in same_pair):
+            for key in wanted:
+                if (got := same_pair[0].get(key)) != wanted[key]:
+                    lines.append(f"{wanted['code']} on {wanted['subject']}: {key} is {got!r}, not {wanted[key]!r}")
+    for key in ("conforms", "publishable", "state", "blocked"):
+        if key in expected and report.get(key) != (sorted(expected[key]) if key == "blocked" else expected[key]):
+            lines.append(f"{key} is {report.get(key)!r}, not {expected[key]!r}")
+    return lines

@@ -1,0 +1,343 @@
+"""Type-checks expressions and turns them into their typed form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import count
+from typing import Protocol
+
+from lark import Token
+
+from relcon.language import ir
+from relcon.language.ir import BOOLEAN, NUMBER, Expr, Type
+from relcon.language.scope import (
+    EITHER,
+    FAILS,
+    NOTHING,
+    Scope,
+    common_class,
+    conjuncts,
+    describe,
+    field_type,
+    member_type,
+    negated,
+    set_type,
+)
+from relcon.language.syntax import Syntax, unquote, word
+from relcon.model.errors import did_you_mean
+from relcon.model.schema import Schema
+
+
+class Declarations(Protocol):
+    """The named parts of a program, each checked when it is first needed."""
+
+    definitions: dict[str, ir.Definition]
+
+    def derived_fields(self, kind: str) -> dict[str, str]: ...
+    def function_names(self) -> list[str]: ...
+    def definition(self, name: str, where: Syntax | Token, scope: Scope) -> ir.Definition: ...
+    def rule(self, name: str, where: Syntax | Token, scope: Scope) -> ir.Rule: ...
+
+
+class ExpressionChecker:
+    """One method for each kind of syntax tree, named after it. Calls and comprehensions are in `CallChecker`."""
+
+    def __init__(self, schema: Schema, orders: dict[str, ir.Order], declared: Declarations, append_only: bool) -> None:
+        self.schema = schema
+        self.orders = orders
+        self.declared = declared
+        self.append_only = append_only
+        self._serial = count(1)
+
+    def check(self, tree: Syntax, scope: Scope) -> Expr:
+        checked: Expr = getattr(self, f"_{tree.data}")(tree, scope, *tree.children)
+        return checked
+
+    def value(self, tree: Syntax, scope: Scope) -> Expr:
+        return self.check(tree, scope.under(EITHER))
+
+    def single(self, tree: Syntax, scope: Scope, *bases: str) -> Expr:
+        value = self.value(tree, scope)
+        self.expect(value.type, tree, scope, *bases)
+        return value
+
+    def expect(self, found: Type, where: Syntax, scope: Scope, *bases: str) -> None:
+        if found.many:
+            raise scope.file.error(where, f"expected one value, found {describe(found)}; use `any`, `all` or `in`")
+        if bases and found.base not in bases:
+            wanted = " or ".join(describe(Type(base)) for base in bases)
+            raise scope.file.error(where, f"expected {wanted}, found {describe(found)}")
+
+    def condition(self, tree: Syntax, scope: Scope) -> Expr:
+        condition = self.check(tree, scope)
+        self.expect(condition.type, tree, scope, "boolean")
+        self.guard(scope, (tree, condition))
+        return condition
+
+    def guard(self, scope: Scope, *operands: tuple[Syntax, Expr]) -> None:
+        """Refuse a test whose being false for want of a value could let something pass."""
+        for tree, operand in operands:
+            if scope.polarity != FAILS and self.may_be_missing(operand, scope):
+                name = f"`{tree.children[1][1:]}`" if tree.data == "field" else "this value"
+                raise scope.file.error(tree, f"{name} may be missing here; test it with `has` first, or use `??`")
+
+    def may_be_missing(self, expr: Expr, scope: Scope) -> bool:
+        if expr.type.many or expr in scope.present:
+            return False
+        match expr:
+            case ir.Get(target=target, field=name):
+                required = self.schema[target.type.kind or ""].fields[name].required
+                return not required or self.may_be_missing(target, scope)
+            case ir.Call(definition=name, arguments=arguments):
+                definition = self.declared.definitions[name]
+                return definition.body.type.optional or any(
+                    self.may_be_missing(argument, scope) and not parameter.type.optional
+                    for parameter, argument in zip(definition.parameters, arguments, strict=True)
+                )
+            case ir.Function(name="/", arguments=(_, divisor)) if not (isinstance(divisor, ir.Const) and divisor.value):
+                return True
+            case ir.Function(arguments=arguments) if expr.type.base != "boolean":
+                return any(self.may_be_missing(argument, scope) for argument in arguments)
+        return expr.type.optional
+
+    def fresh(self, name: str, type: Type) -> ir.Var:
+        return ir.Var(type, f"{name}_{next(self._serial)}")
+
+    def kind_named(self, name: Token | Syntax, scope: Scope) -> str:
+        if word(name) not in self.schema:
+            raise scope.file.error(name, f"unknown class `{word(name)}`{did_you_mean(word(name), self.schema)}")
+        return word(name)
+
+    def order_type(self, name: str) -> Type:
+        return Type("text", order=name, values=frozenset(self.orders[name].members))
+
+    def narrowed(self, node: Expr, scope: Scope, suits: Callable[[str], bool]) -> Expr:
+        """The node as a class that suits, if an `is` test has shown it to be of one."""
+        if node.type.kind is not None and suits(node.type.kind):
+            return node
+        casts = [known for known in scope.present if isinstance(known, ir.Cast) and known.target == node]
+        fitting = (cast for cast in casts if suits(cast.type.kind or ""))
+        return min(fitting, key=lambda cast: cast.type.kind or "", default=node)
+
+    def join(self, types: Sequence[Type], where: Syntax, scope: Scope) -> Type:
+        """The type that covers all of `types`."""
+        known = [type for type in types if type.base != "nothing"]
+        joined = known[0] if known else NOTHING
+        for other in known[1:]:
+            if other.base != joined.base:
+                raise scope.file.error(where, f"cannot mix {describe(joined)} and {describe(other)}")
+            values = None if joined.values is None or other.values is None else joined.values | other.values
+            orders = [name for name in (joined.order, other.order) if name and values is not None]
+            order = next((name for name in orders if values and values <= set(self.orders[name].members)), None)
+            kind = common_class(self.schema, joined.kind, other.kind)
+            joined = Type(joined.base, kind=kind, order=order, values=values)
+        many = any(type.many for type in types)
+        return replace(joined, many=many, optional=not many and any(type.optional for type in types))
+
+    def choice(self, cases: list[tuple[Expr, Expr, Scope]], where: Syntax) -> Expr:
+        """Each case is a condition, its value and the value's scope. The last condition is ignored."""
+        types = [replace(value.type, optional=self.may_be_missing(value, scope)) for _, value, scope in cases]
+        joined = self.join(types, where, cases[0][2])
+        values = [as_set(value) if joined.many else value for _, value, _ in cases]
+        conditions = [condition for condition, _, _ in cases[:-1]]
+        last = values.pop()
+        return ir.Choice(joined, tuple(zip(conditions, values, strict=True)), last)
+
+    def comparable(self, left: Expr, right: Expr, where: Syntax, scope: Scope) -> None:
+        one, other = left.type, right.type
+        unrelated = one.kind and other.kind and common_class(self.schema, one.kind, other.kind) is None
+        empty = other.base == "nothing" and other.many
+        if not empty and (one.base != other.base or one.base in ("opaque", "nothing") or unrelated):
+            raise scope.file.error(where, f"cannot compare {describe(one)} with {describe(member_type(other))}")
+        for written, against in ((left, other), (right, one)):
+            self.check_literals(written, against, where, scope, unless_literal=right if written is left else left)
+
+    def check_literals(
+        self, written: Expr, against: Type, where: Syntax, scope: Scope, unless_literal: Expr | None = None
+    ) -> None:
+        """A misspelt text would never match, so it is refused."""
+        if against.values is None or (unless_literal is not None and _literals(unless_literal)):
+            return
+        for literal in _literals(written):
+            if literal not in against.values:
+                hint = did_you_mean(literal, against.values) or f"; it is one of {', '.join(sorted(against.values))}"
+                raise scope.file.error(where, f"this value is never `{literal}`{hint}")
+
+    def has_field(self, kind: str, name: str) -> bool:
+        return name in self.schema[kind].fields or name in self.declared.derived_fields(kind)
+
+    def field_of(self, target: Expr, name: str, where: Syntax | Token, scope: Scope) -> Expr:
+        if target.type.many:
+            member = self.fresh("member", member_type(target.type))
+            element = self.field_of(member, name, where, scope)
+            return ir.Fold(set_type(element.type), "set", element, (ir.Source(member, target),), ())
+        target = self.narrowed(target, scope, lambda kind: self.has_field(kind, name))
+        kind = target.type.kind
+        if kind is None:
+            raise scope.file.error(where, f"{describe(target.type)} has no fields")
+        fields, derived = self.schema[kind].fields, self.declared.derived_fields(kind)
+        if name in fields:
+            return ir.Get(field_type(fields[name]), target, name)
+        if name in derived:
+            definition = self.declared.definition(derived[name], where, scope)
+            return ir.Call(definition.body.type, definition.name, (target,))
+        holders = (sub.name for sub in self.schema.values() if kind in sub.ancestors and self.has_field(sub.name, name))
+        holder = next(holders, None)
+        hint = f"; {holder} has, so test `is {holder}` first" if holder else did_you_mean(name, [*fields, *derived])
+        raise scope.file.error(where, f"{kind} has no field `{name}`{hint}")
+
+    def extent(self, kind: str, where: Syntax, scope: Scope, bounded: bool) -> ir.Extent:
+        # Observed nodes with no place in the log, such as trusted signers, are all there before the first receipt.
+        is_context = self.schema[kind].observed and not self.schema[kind].fills("seq")
+        if self.append_only and not bounded and not is_context:
+            raise scope.file.error(where, f"rules of a log look only backwards: scan {kind} with `before` or `through`")
+        return ir.Extent(Type("node", many=True, kind=kind))
+
+    def cast(self, node: Expr, name: Token, scope: Scope) -> Expr:
+        kind = self.kind_named(name, scope)
+        known = node.type.kind
+        if node.type.base != "node" or (known and common_class(self.schema, known, kind) not in (known, kind)):
+            raise scope.file.error(name, f"{describe(member_type(node.type))} is never {describe(Type('', kind=kind))}")
+        cast_type = Type("node", optional=True, kind=kind)
+        if not node.type.many:
+            return ir.Cast(cast_type, node)
+        member = self.fresh("member", member_type(node.type))
+        return ir.Fold(set_type(cast_type), "set", ir.Cast(cast_type, member), (ir.Source(member, node),), ())
+
+    def _variable(self, tree: Syntax, scope: Scope, name_tree: Syntax) -> Expr:
+        name = word(name_tree)
+        if name in scope.variables:
+            return scope.variables[name]
+        if name in self.schema:
+            return self.extent(name, tree, scope, bounded=False)
+        orders = [order for order in self.orders if name in self.orders[order].members]
+        if orders:
+            return ir.Const(Type("text", order=orders[0] if len(orders) == 1 else None, values=frozenset([name])), name)
+        known = [*scope.variables, *self.schema, *(m for order in self.orders.values() for m in order.members)]
+        raise scope.file.error(tree, f"unknown name `{name}`{did_you_mean(name, known)}")
+
+    def _number(self, tree: Syntax, scope: Scope, digits: Token) -> Expr:
+        return ir.Const(NUMBER, Decimal(digits) if "." in digits else int(digits))
+
+    def _string(self, tree: Syntax, scope: Scope, string: Token) -> Expr:
+        return ir.Const(Type("text", values=frozenset([unquote(string)])), unquote(string))
+
+    def _constant(self, tree: Syntax, scope: Scope, name: Token) -> Expr:
+        if name == "now":
+            return ir.Now(ir.INSTANT)
+        return ir.Const(NOTHING, None) if name == "missing" else ir.Const(BOOLEAN, name == "true")
+
+    def _the(self, tree: Syntax, scope: Scope, name: Token) -> Expr:
+        extent = self.extent(self.kind_named(name, scope), tree, scope, bounded=False)
+        return ir.The(replace(extent.type, many=False, optional=True))
+
+    def _field(self, tree: Syntax, scope: Scope, target: Syntax, name: Token) -> Expr:
+        return self.field_of(self.value(target, scope), name[1:], name, scope)
+
+    def _as_class(self, tree: Syntax, scope: Scope, target: Syntax, name: Token) -> Expr:
+        return self.cast(self.value(target, scope), name, scope)
+
+    def _class_test(self, tree: Syntax, scope: Scope, target: Syntax, name: Token) -> Expr:
+        return ir.Has(BOOLEAN, self.cast(self.single(target, scope), name, scope))
+
+    def _has(self, tree: Syntax, scope: Scope, operand: Syntax) -> Expr:
+        return ir.Has(BOOLEAN, self.value(operand, scope))
+
+    def _negate(self, tree: Syntax, scope: Scope, operand: Syntax) -> Expr:
+        return ir.Not(BOOLEAN, self.condition(operand, scope.under(-scope.polarity)))
+
+    def _conjunction(self, tree: Syntax, scope: Scope, *operands: Syntax) -> Expr:
+        parts: list[Expr] = []
+        for operand in operands:
+            condition = self.condition(operand, scope)
+            parts += conjuncts(condition)
+            scope = scope.knowing(condition)
+        return ir.And(BOOLEAN, tuple(parts))
+
+    def _disjunction(self, tree: Syntax, scope: Scope, *operands: Syntax) -> Expr:
+        parts: list[Expr] = []
+        for operand in operands:
+            parts.append(self.condition(operand, scope))
+            scope = scope.knowing(parts[-1], holds=False)
+        return ir.Or(BOOLEAN, tuple(parts))
+
+    def _implies(self, tree: Syntax, scope: Scope, premise_tree: Syntax, conclusion: Syntax) -> Expr:
+        premise = self.condition(premise_tree, scope.under(-scope.polarity))
+        return ir.Or(BOOLEAN, (negated(premise), self.condition(conclusion, scope.knowing(premise))))
+
+    def _choice(self, tree: Syntax, scope: Scope, *_: Syntax) -> Expr:
+        cases, rest = [], tree
+        while rest.data == "choice":
+            condition = self.condition(rest.children[0], scope.under(EITHER))
+            inside = scope.knowing(condition)
+            cases.append((condition, self.check(rest.children[1], inside), inside))
+            scope, rest = scope.knowing(condition, holds=False), rest.children[2]
+        return self.choice([*cases, (condition, self.check(rest, scope), scope)], tree)
+
+    def _default(self, tree: Syntax, scope: Scope, first: Syntax, second: Syntax) -> Expr:
+        value, fallback = self.single(first, scope), self.single(second, scope)
+        optional = self.may_be_missing(value, scope) and self.may_be_missing(fallback, scope)
+        joined = self.join([value.type, fallback.type], tree, scope)
+        return ir.Default(replace(joined, optional=optional), value, fallback)
+
+    def _compare(self, tree: Syntax, scope: Scope, first: Syntax, comparator: Syntax, second: Syntax) -> Expr:
+        operator, left, right = word(comparator), self.single(first, scope), self.single(second, scope)
+        order = None
+        if operator in ("==", "!="):
+            self.comparable(left, right, tree, scope)
+        else:
+            self.expect(left.type, first, scope, "number", "instant", "text")
+            self.expect(right.type, second, scope, left.type.base)
+            sides = [side for side in (left, right) if not isinstance(side, ir.Const)] or [left, right]
+            orders = {side.type.order for side in sides} - {None}
+            if len(orders) > 1:
+                raise scope.file.error(tree, f"cannot compare {describe(left.type)} with {describe(right.type)}")
+            order = orders.pop() if orders else left.type.order or right.type.order
+            for side in (left, right) if order else ():
+                self.check_literals(side, self.order_type(order or ""), tree, scope)
+        self.guard(scope, (first, left), (second, right))
+        return ir.Compare(BOOLEAN, operator, left, right, order)
+
+    def _member(self, tree: Syntax, scope: Scope, first: Syntax, second: Syntax) -> Expr:
+        item, collection = self.single(first, scope), self.value(second, scope)
+        if not collection.type.many:
+            raise scope.file.error(second, f"`in` needs a set, not {describe(collection.type)}; use `==` or `contains`")
+        self.comparable(item, collection, tree, scope)
+        self.guard(scope, (first, item))
+        return ir.Member(BOOLEAN, item, collection)
+
+    def _non_member(self, tree: Syntax, scope: Scope, first: Syntax, second: Syntax) -> Expr:
+        return ir.Not(BOOLEAN, self._member(tree, scope.under(-scope.polarity), first, second))
+
+    def _union(self, tree: Syntax, scope: Scope, *operands: Syntax) -> Expr:
+        parts = tuple(self.value(operand, scope) for operand in operands)
+        return ir.Union(set_type(self.join([part.type for part in parts], tree, scope)), parts)
+
+    _listing = _union
+
+    def _negative(self, tree: Syntax, scope: Scope, operand: Syntax) -> Expr:
+        return ir.Function(NUMBER, "-", (ir.Const(NUMBER, 0), self.single(operand, scope, "number")))
+
+    def _arithmetic(self, tree: Syntax, scope: Scope, first: Syntax, operator: Syntax, second: Syntax) -> Expr:
+        left, right = self.value(first, scope), self.value(second, scope)
+        if word(operator) == "-" and left.type.many:
+            member = self.fresh("member", member_type(left.type))
+            self.comparable(member, right, tree, scope)
+            outside = ir.Not(BOOLEAN, ir.Member(BOOLEAN, member, as_set(right)))
+            return ir.Fold(left.type, "set", member, (ir.Source(member, left),), (outside,))
+        self.expect(left.type, first, scope, "number")
+        self.expect(right.type, second, scope, "number")
+        return ir.Function(NUMBER, word(operator), (left, right))
+
+
+def as_set(value: Expr) -> Expr:
+    return value if value.type.many else ir.Union(set_type(value.type), (value,))
+
+
+def _literals(expr: Expr) -> list[str]:
+    """The texts of a literal, or of a set of nothing but literals."""
+    parts = expr.parts if isinstance(expr, ir.Union) else (expr,)
+    texts = [part.value for part in parts if isinstance(part, ir.Const) and isinstance(part.value, str)]
+    return texts if len(texts) == len(parts) else []

@@ -1,0 +1,1 @@
+"""The Python back end: shapes and rules as loops over indexed records."""

@@ -1,0 +1,272 @@
+"""Compiles expressions. A missing value is None, and a set is any collection without repeats."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from relcon.language import ir
+from relcon.language.ir import Expr
+from relcon.language.python.writer import Writer
+from relcon.language.scope import is_test
+from relcon.model.schema import Schema
+
+_FUNCTIONS = {
+    "+": "{} + {}",
+    "-": "{} - {}",
+    "*": "{} * {}",
+    "/": "divide({}, {})",
+    "abs": "abs({})",
+    "length": "len({})",
+    "lower": "{}.lower()",
+    "contains": "{1} in {0}",
+    "starts_with": "{}.startswith({})",
+    "ends_with": "{}.endswith({})",
+}
+_INLINED_UP_TO = 12
+
+
+class ExpressionCompiler:
+    """Each method emits any statements that it needs, and returns a Python expression. Loops are in `LoopCompiler`."""
+
+    def __init__(self, out: Writer, schema: Schema, program: ir.Program) -> None:
+        self.out = out
+        self.schema = schema
+        self.program = program
+        self.computed: dict[Expr, str] = {}
+
+    def value(self, expr: Expr) -> str:
+        if self.computed and expr in self.computed:
+            return self.computed[expr]
+        source: str = getattr(self, f"_{type(expr).__name__.lower()}")(expr)
+        return source
+
+    def variable(self, expr: Expr) -> str:
+        """The value under a name, so that it can be used more than once."""
+        source = self.value(expr)
+        if source.isidentifier():
+            return source
+        name = self.out.name()
+        self.out.emit(f"{name} = {source}")
+        return name
+
+    def when_present(self, operands: Sequence[Expr], result: Expr, build: Callable[..., str]) -> str:
+        """Build an expression from operands that are not missing; if one is, `result` is missing, empty or false."""
+        tests, sources = [], []
+        for operand in operands:
+            source = self.value(operand)
+            if not never_missing(operand):
+                name = source if source.isidentifier() else self.out.name()
+                tests.append(f"{name if name == source else f'({name} := {source})'} is not None")
+                source = name
+            sources.append(source)
+        built = build(*sources)
+        if not tests:
+            return f"({built})"
+        if is_test(result):
+            return f"({' and '.join(tests)} and {built})"
+        return f"({built} if {' and '.join(tests)} else {'()' if result.type.many else None})"
+
+    @contextmanager
+    def function(self, name: str, parameters: Sequence[ir.Var], *more: str) -> Iterator[None]:
+        outer, self.computed = self.computed, {}
+        with self.out.block(f"def {name}({', '.join([*(parameter.name for parameter in parameters), *more])})"):
+            yield
+        self.computed = outer
+
+    def function_of(self, parameters: Sequence[ir.Var], body: Expr) -> str:
+        def define(name: str) -> None:
+            with self.function(name, parameters):
+                self.out.emit(f"return {self.value(body)}")
+
+        return self.out.once((tuple(parameters), body), "F", define)
+
+    def definition(self, definition: ir.Definition) -> str:
+        """A derived field that loops or is long is computed once a node."""
+        if len(definition.parameters) > 1 or definition.parameters[0].type.base != "node" or self._is_cheap(definition):
+            return self.function_of(definition.parameters, definition.body)
+
+        def define(name: str) -> None:
+            node = definition.parameters[0].name
+            self.out.emit(f"{name}memo = {{}}")
+            with self.function(name, definition.parameters):
+                self.out.emit(f"if {node} in {name}memo: return {name}memo[{node}]")
+                self.out.emit(f"known = {name}memo[{node}] = {self.value(definition.body)}", "return known")
+
+        return self.out.once(definition.name, "D", define)
+
+    @staticmethod
+    def _is_cheap(definition: ir.Definition) -> bool:
+        parts = list(ir.walk(definition.body))
+        loops = (part for part in parts if isinstance(part, ir.Fold | ir.Reach | ir.Union) and not _is_literal(part))
+        return len(parts) <= _INLINED_UP_TO and not any(loops)
+
+    def failures(self, rule: str) -> str:
+        return self.out.once(rule, "failed", lambda name: self.out.emit(f"{name} = set()"))
+
+    def _const(self, expr: ir.Const) -> str:
+        source = repr(expr.value)
+        return self.out.constant(source) if source.startswith("Decimal") else source
+
+    def _var(self, expr: ir.Var) -> str:
+        return expr.name
+
+    def _now(self, expr: ir.Now) -> str:
+        return "graph.at"
+
+    def _extent(self, expr: ir.Extent) -> str:
+        return self.out.members(expr.type.kind or "")
+
+    def _the(self, expr: ir.The) -> str:
+        members = self.out.members(expr.type.kind or "")
+        return f"({members}[0] if len({members}) == 1 else None)"
+
+    def _get(self, expr: ir.Get) -> str:
+        attribute = self.schema[expr.target.type.kind or ""].fields[expr.field].attribute
+        return self.when_present([expr.target], expr, lambda node: f"{node}.{attribute}")
+
+    def _cast(self, expr: ir.Cast) -> str:
+        name, kind = self.out.name(), self.out.node_class(expr.type.kind or "")
+        return f"({name} if isinstance({name} := {self.value(expr.target)}, {kind}) else None)"
+
+    def _call(self, expr: ir.Call) -> str:
+        definition = self.program.definitions[expr.definition]
+        pairs = list(zip(definition.parameters, expr.arguments, strict=True))
+        if self._is_cheap(definition) and all(isinstance(given, ir.Var) and never_missing(given) for _, given in pairs):
+            return self.value(ir.substitute(definition.body, {parameter.name: given for parameter, given in pairs}))
+        function = self.definition(definition)
+        optional = {index: self.value(given) for index, (wanted, given) in enumerate(pairs) if wanted.type.optional}
+
+        def call(*required: str) -> str:
+            rest = iter(required)
+            return f"{function}({', '.join(optional.get(index) or next(rest) for index in range(len(pairs)))})"
+
+        return self.when_present([given for wanted, given in pairs if not wanted.type.optional], expr, call)
+
+    def _has(self, expr: ir.Has) -> str:
+        operand = expr.operand
+        if isinstance(operand, ir.Cast):
+            return f"isinstance({self.value(operand.target)}, {self.out.node_class(operand.type.kind or '')})"
+        if isinstance(operand, ir.Const):
+            return repr(operand.value is not None)
+        return f"(not not {self.value(operand)})" if operand.type.many else f"({self.value(operand)} is not None)"
+
+    def _not(self, expr: ir.Not) -> str:
+        return f"(not {self.value(expr.operand)})"
+
+    def truth(self, expr: Expr) -> str:
+        """True or False, and never None."""
+        return self.value(expr) if is_test(expr) else f"(not not {self.value(expr)})"
+
+    def _and(self, expr: ir.And) -> str:
+        return self._until(expr.operands, self.truth, " and ", "{}")
+
+    def _or(self, expr: ir.Or) -> str:
+        return self._until(expr.operands, self.truth, " or ", "not {}")
+
+    def _default(self, expr: ir.Default) -> str:
+        if isinstance(expr.value, ir.Const):
+            return self.value(expr.fallback if expr.value.value is None else expr.value)
+        first, name = self.value(expr.value), self.out.name()
+        statements, fallback = self.out.capture(partial(self.value, expr.fallback))
+        if not statements:
+            return f"({name} if ({name} := {first}) is not None else {fallback})"
+        with self.out.block(f"if ({name} := {first}) is None"):
+            self.out.emit(*statements, f"{name} = {fallback}")
+        return name
+
+    def _until(self, operands: Sequence[Expr], generate: Callable[[Expr], str], joiner: str, goes_on: str) -> str:
+        """Evaluate operands in turn, and only as far as needed."""
+        name, inline = self.out.name(), [generate(operands[0])]
+        for operand in operands[1:]:
+            statements, source = self.out.capture(partial(generate, operand))
+            if statements:
+                with self.out.block(f"if {goes_on.format(f'({name} := ({joiner.join(inline)}))')}"):
+                    self.out.emit(*statements, f"{name} = {source}")
+                inline = [name]
+            else:
+                inline.append(source)
+        return f"({joiner.join(inline)})"
+
+    def _choice(self, expr: ir.Choice) -> str:
+        def held_back(part: Expr) -> tuple[list[str], str]:
+            return self.out.capture(partial(self.value, part))
+
+        cases = [(held_back(condition), held_back(value)) for condition, value in expr.cases]
+        otherwise = held_back(expr.otherwise)
+        if not otherwise[0] and not any(condition[0] or value[0] for condition, value in cases):
+            return (
+                "(" + "".join(f"{value[1]} if {condition[1]} else " for condition, value in cases) + otherwise[1] + ")"
+            )
+        name = self.out.name()
+        self.out.emit(f"{name} = EMPTY")
+        for condition, value in [*cases, (([], "True"), otherwise)]:
+            with self.out.block(f"if {name} is EMPTY"):
+                self.out.emit(*condition[0])
+                with self.out.block(f"if {condition[1]}"):
+                    self.out.emit(*value[0], f"{name} = {value[1]}")
+        return name
+
+    def _compare(self, expr: ir.Compare) -> str:
+        left, right = expr.left, expr.right
+        if expr.order is not None:
+            order = self.program.orders[expr.order]
+            pairs = set(order.below) | {(member, member) for member in order.members if "=" in expr.operator}
+            above = {low: {high for lower, high in pairs if lower == low} for low in order.members}
+            table = self.out.constant(
+                "{" + ", ".join(f"{k!r}: frozenset({sorted(v)!r})" for k, v in above.items()) + "}"
+            )
+            low, high = (left, right) if "<" in expr.operator else (right, left)
+            return f"({self.value(high)} in {table}.get({self.value(low)}, ()))"
+        if expr.operator == "==" and (never_missing(left) or never_missing(right)):
+            return f"({self.value(left)} == {self.value(right)})"
+        return self.when_present([left, right], expr, lambda one, other: f"{one} {expr.operator} {other}")
+
+    def _member(self, expr: ir.Member) -> str:
+        if isinstance(expr.collection, ir.Extent):
+            return self.value(ir.Has(ir.BOOLEAN, ir.Cast(expr.collection.type, expr.item)))
+        return f"({self.value(expr.item)} in {self.value(expr.collection)})"
+
+    def _function(self, expr: ir.Function) -> str:
+        if expr.name == "matches":
+            pattern = self.out.constant(f"LazyPattern({self.value(expr.arguments[1])})")
+            return self.when_present(expr.arguments[:1], expr, lambda text: f"{pattern}.search({text}) is not None")
+        return self.when_present(expr.arguments, expr, _FUNCTIONS[expr.name].format)
+
+    def _union(self, expr: ir.Union) -> str:
+        if _is_literal(expr):
+            return self.out.constant(f"frozenset([{', '.join(map(self.value, expr.parts))}])")
+        sets = [
+            self.value(part) if part.type.many else self.when_present([part], expr, lambda one: f"({one},)")
+            for part in expr.parts
+        ]
+        if len(sets) == 1:
+            return sets[0]
+        # Most unions have one part that is not empty, which then serves as it is.
+        name, part = self.out.name(), self.out.name()
+        self.out.emit(f"{name} = {sets[0]}")
+        self.out.emit(
+            *(f"if {part} := {more}: {name} = {{*{name}, *{part}}} if {name} else {part}" for more in sets[1:])
+        )
+        return name
+
+    def _fails(self, expr: ir.Fails) -> str:
+        return f"({self.value(expr.node)} in {self.failures(expr.rule)})"
+
+
+def never_missing(expr: Expr) -> bool:
+    match expr:
+        case ir.Const(value=value):
+            return value is not None
+        case ir.Var():
+            return not expr.type.optional
+        case ir.Default(fallback=fallback):
+            return never_missing(fallback)
+        case ir.Now() | ir.Fold(operation="count"):
+            return True
+    return expr.type.many or is_test(expr)
+
+
+def _is_literal(expr: Expr) -> bool:
+    return isinstance(expr, ir.Union) and all(isinstance(p, ir.Const) and p.value is not None for p in expr.parts)

@@ -1,0 +1,227 @@
+"""Compiles folds and closures to loops and index look-ups."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+
+from relcon.language import ir
+from relcon.language.ir import BOOLEAN, Expr, free_variables
+from relcon.language.python.expressions import ExpressionCompiler, never_missing
+from relcon.language.python.plans import Level, fused, opened, plan
+
+_START = {"any": "False", "count": "0", "sum": "0", "min": "EMPTY", "max": "EMPTY", "set": "set()"}
+
+
+class LoopCompiler(ExpressionCompiler):
+    def _has(self, expr: ir.Has) -> str:
+        operand = opened(expr.operand, self.program.definitions)
+        if isinstance(operand, ir.Fold) and operand.operation == "set" and operand not in self.computed:
+            present = (
+                ()
+                if operand.element == operand.sources[-1].variable
+                else (ir.Has(BOOLEAN, operand.element or operand),)
+            )
+            return self.value(ir.Fold(BOOLEAN, "any", None, operand.sources, operand.conditions + present))
+        if isinstance(operand, ir.Reach) and not operand.on_cycle:
+            step = self.function_of([operand.edge.variable], operand.edge.collection)
+            return self.when_present([operand.start], expr, lambda start: f"not not {step}({start})")
+        return super()._has(expr)
+
+    def _member(self, expr: ir.Member) -> str:
+        collection = opened(expr.collection, self.program.definitions)
+        if isinstance(collection, ir.Reach) and collection.start == expr.item:
+            return self.value(ir.Has(BOOLEAN, replace(collection, on_cycle=True)))
+        if isinstance(collection, ir.Fold) and collection not in self.computed:
+            member = ir.Var(replace(collection.type, many=False), self.out.name("member"))
+            same = ir.Compare(BOOLEAN, "==", member, expr.item)
+            return self.value(ir.Fold(BOOLEAN, "any", None, (ir.Source(member, collection),), (same,)))
+        return super()._member(expr)
+
+    def _closure(self, reach: ir.Reach) -> str:
+        kind = reach.edge.variable.type.kind
+
+        def define(name: str) -> None:
+            step = self.function_of([reach.edge.variable], reach.edge.collection)
+            self.out.emit(f"{name} = Closure(graph, {kind!r}, {step})")
+
+        return self.out.once((kind, reach.routes), "closure", define)
+
+    def _reach(self, expr: ir.Reach) -> str:
+        method = f"{self._closure(expr)}.{'cycle' if expr.on_cycle else 'reach'}"
+        return self.when_present([expr.start], expr, lambda start: f"{method}({start})")
+
+    def _fold(self, expr: ir.Fold) -> str:
+        fold = fused(expr, self.program.definitions, self.out.name)
+        outside, levels = plan(self.schema, fold.sources, fold.conditions)
+        result = self.out.name()
+        self.out.emit(f"{result} = {_START.get(fold.operation)}")
+        with ExitStack() as guarded:
+            if outside:
+                guarded.enter_context(self.out.block(f"if {self.value(ir.And(BOOLEAN, tuple(outside)))}"))
+            inside = replace(fold, conditions=tuple(part for part in fold.conditions if part not in outside))
+            if not self._in_one_pass(inside, result) and not self._from_index(fold, levels, result):
+                self._by_looping(fold, levels, result)
+        if fold.operation in ("min", "max"):
+            self.out.emit(f"if {result} is EMPTY: {result} = None")
+        return result
+
+    def _combiner(self, fold: ir.Fold) -> str:
+        if fold.operation in ("any", "sum"):
+            return "or_" if fold.operation == "any" else "add"
+        order = fold.element and fold.element.type.order
+        rank = order and {member: index for index, member in enumerate(self.program.orders[order].members)}
+        return self.out.constant(f"extreme({fold.operation}, {rank!r})")
+
+    def _in_one_pass(self, fold: ir.Fold, result: str) -> bool:
+        """Fold over a closure from what its members have already folded, if the body speaks only of the member."""
+        first, *later = fold.sources
+        reach = first.collection
+        if not isinstance(reach, ir.Reach) or fold.operation not in ("any", "min", "max"):
+            return False
+        alone = replace(fold, sources=(ir.Source(first.variable, ir.Union(reach.type, ())), *later))
+        if free_variables(alone):
+            return False
+
+        def define(name: str) -> None:
+            with self.function(f"{name}local", [first.variable]):
+                _, levels = plan(self.schema, fold.sources, fold.conditions, given_first=True)
+                self.out.emit(f"result = {_START[fold.operation]}")
+                self._by_looping(fold, levels, "result", first=f"({first.variable.name},)")
+                self.out.emit("return result")
+            method = f"{self._closure(reach)}.over_{'cycle' if reach.on_cycle else 'reach'}"
+            self.out.emit(f"{name} = {method}({name}local, {self._combiner(fold)}, {_START[fold.operation]})")
+
+        folded = self.out.once((alone, reach.routes, reach.on_cycle), "fold", define)
+        start = self.variable(reach.start)
+        self.out.emit(f"if {start} is not None: {result} = {folded}({start})")
+        return True
+
+    def _index(self, level: Level) -> str:
+        node = ir.Var(level.variable.type, "node")
+
+        def renamed(parts: Sequence[Expr]) -> tuple[Expr, ...]:
+            return tuple(ir.substitute(part, {level.variable.name: node}) for part in parts)
+
+        own, keys = renamed(level.own), renamed([key for key, _ in level.keys])
+        held = renamed(level.member[:1] if level.member else [])
+
+        def define(name: str) -> None:
+            with self.function(f"{name}keys", [node]):
+                for condition in own:
+                    self.out.emit(f"if not {self.value(condition)}: return ()")
+                parts = []
+                for key in keys:
+                    parts.append(self.variable(key))
+                    self.out.emit(f"if {parts[-1]} is None: return ()")
+                if not held:
+                    self.out.emit(f"return ({_key(parts)},)")
+                elif not parts:
+                    self.out.emit(f"return {self.value(held[0])}")
+                else:
+                    self.out.emit(f"return [{_key([*parts, 'each'])} for each in {self.variable(held[0])}]")
+            self.out.emit(f"{name} = Index(graph, {node.type.kind!r}, {name}keys)", f"{name}get = {name}.buckets.get")
+
+        return self.out.once((node, own, keys, held), "index", define)
+
+    def _bucket(self, level: Level, always_indexed: bool = False) -> tuple[str, str, str]:
+        """The nodes that match, in order of arrival; their key; and how many of them are within the limit."""
+        members, key = self.out.members(level.variable.type.kind or ""), "()"
+        nodes = members
+        if always_indexed or level.own or level.keys or level.member:
+            index, nodes, key = self._index(level), self.out.name(), self.out.name()
+            wanted = [self.value(outer) for _, outer in [*level.keys, *([level.member] if level.member else [])]]
+            self.out.emit(f"if {index}.seen < len({members}): {index}.grow()")
+            self.out.emit(f"{nodes} = {index}get({key} := {_key(wanted)}, ())")
+        if level.limit is None:
+            return nodes, key, f"len({nodes})"
+        counter, limit = "count_before" if level.limit[0] == "<" else "count_through", self.variable(level.limit[1])
+        return nodes, key, f"(0 if {limit} is None or not {nodes} else {counter}({nodes}, {limit}))"
+
+    def _from_index(self, fold: ir.Fold, levels: list[Level], result: str) -> bool:
+        """Answer with no loop, where an index has done all the selecting."""
+        level, operation = levels[0], fold.operation
+        if len(levels) > 1 or level.rest or operation == "set":
+            return False
+        if not level.scans_class:
+            if operation == "count":
+                self.out.emit(f"{result} = len({self.value(level.collection)})")
+            return operation == "count"
+        if fold.element is None:
+            nodes, _, length = self._bucket(level)
+            answers = {
+                "any": f"{length} > 0",
+                "count": length,
+                "first": f"{nodes}[0] if {length} else None",
+                "latest": f"{nodes}[last - 1] if (last := {length}) else None",
+            }
+            self.out.emit(f"{result} = {answers[operation]}")
+            return True
+        if not free_variables(fold.element) <= {level.variable.name}:
+            return False
+        _, key, length = self._bucket(level, always_indexed=True)
+        value_of = self.function_of([level.variable], fold.element)
+        prefixes = f"{self._index(level)}.prefixes({value_of}, {self._combiner(fold)}, {_START[operation]})"
+        self.out.emit(f"{result} = {self.out.assigned(prefixes)}({key}, {length})")
+        return True
+
+    def _by_looping(self, fold: ir.Fold, levels: list[Level], result: str, first: str | None = None) -> None:
+        operation, emit = fold.operation, self.out.emit
+        leave = f"if {result}: break" if operation == "any" else None
+        with self.looping(levels, first, backwards=operation == "latest", after_inner=leave):
+            element = fold.element
+            if operation == "any":
+                emit(f"{result} = True", "break")
+            elif operation == "count":
+                emit(f"{result} += 1")
+            elif element is None:
+                node, better = levels[0].variable.name, ">" if operation == "latest" else "<"
+                if levels[0].scans_class:
+                    emit(f"{result} = {node}", "break")
+                else:
+                    emit(f"if {result} is None or {node}.seq {better} {result}.seq: {result} = {node}")
+            elif operation != "set":
+                emit(f"{result} = {self._combiner(fold)}({result}, {self.value(element)})")
+            elif element.type.many:
+                emit(f"{result}.update({self.value(element)})")
+            else:
+                value = self.variable(element)
+                emit(f"{'' if never_missing(element) else f'if {value} is not None: '}{result}.add({value})")
+
+    @contextmanager
+    def looping(
+        self,
+        levels: list[Level],
+        first: str | None = None,
+        backwards: bool = False,
+        after_inner: str | None = None,
+        before_test: Callable[[Expr], None] | None = None,
+    ) -> Iterator[None]:
+        """Open the loops, with their conditions. `first` is the source of the outermost one, if the caller has it."""
+        if not levels:
+            yield
+            return
+        level, *inner = levels
+        with self.out.block(self._loop_header(level, first, backwards)):
+            for condition in level.rest:
+                if before_test:
+                    before_test(condition)
+                self.out.emit(f"if not {self.value(condition)}: continue")
+            with self.looping(inner, after_inner=after_inner, before_test=before_test):
+                yield
+            if inner and after_inner:
+                self.out.emit(after_inner)
+
+    def _loop_header(self, level: Level, source: str | None, backwards: bool) -> str:
+        if source is None and level.scans_class:
+            nodes, _, length = self._bucket(level)
+            if backwards:
+                source = f"map({nodes}.__getitem__, range({length} - 1, -1, -1))"
+            else:
+                source = f"islice({nodes}, {length})" if level.limit else nodes
+        return f"for {level.variable.name} in {source or self.value(level.collection)}"
+
+
+def _key(parts: list[str]) -> str:
+    return parts[0] if len(parts) == 1 else "(" + "".join(f"{part}, " for part in parts) + ")"

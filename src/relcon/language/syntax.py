@@ -1,0 +1,94 @@
+"""Parses rule files into Lark trees, and reads names, texts and positions off them."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from relcon.model.errors import ProfileError, did_you_mean
+from relcon.model.location import Location
+
+Syntax = Tree[Any]
+
+_PLAIN_WORDS = {"NAME": "a name", "FIELD": "a field", "NUMBER": "a number", "STRING": "a text", "$END": "the end"}
+
+
+class RuleFile(NamedTuple):
+    path: str
+    profile: str
+    tree: Syntax
+
+    def error(self, where: Syntax | Token, message: str) -> ProfileError:
+        position: Any = where if isinstance(where, Token) else where.meta
+        return ProfileError(message, Location(self.path, position.line, position.column))
+
+
+def build_parser(**options: Any) -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
+    # The basic lexer keeps `requirement` one word, where the contextual one would see `require ment`.
+    return Lark(
+        grammar, parser="lalr", lexer="basic", propagate_positions=True, start=["start", "placeholder"], **options
+    )
+
+
+_parser = cache(build_parser)
+
+
+def parse(text: str, path: str, start: str = "start") -> Syntax:
+    try:
+        return _parser().parse(text, start=start)
+    except UnexpectedInput as error:
+        raise ProfileError(_explain(error), Location(path, max(error.line, 1), max(error.column, 1))) from None
+
+
+def _explain(error: UnexpectedInput) -> str:
+    if isinstance(error, UnexpectedCharacters):
+        if error.char == '"':
+            return "this text has no closing quote on its line"
+        return f"unexpected character {error.char!r}" + ("; text takes double quotes" if error.char in "'“”" else "")
+    assert isinstance(error, UnexpectedToken)
+    allowed = error.accepts or error.expected
+    words = {_parser().get_terminal(name).pattern.value for name in allowed if name not in _PLAIN_WORDS}
+    found = "the end of the text" if error.token.type == "$END" else f"`{error.token}`"
+    if error.token == "=" and "==" in words:
+        return f"unexpected {found}; did you mean `==`?"
+    if error.token.type == "NAME" and (suggestion := did_you_mean(error.token, words)):
+        return f"unexpected {found}{suggestion}"
+    if "NAME" in allowed:
+        opening = "a value" if "NUMBER" in allowed else "a name"
+        reserved = ", which is a reserved word" if error.token.isalpha() else ""
+        return f"expected {opening}, found {found}{reserved}"
+    wanted = sorted(f"`{word}`" for word in words) + sorted(_PLAIN_WORDS[name] for name in allowed & {*_PLAIN_WORDS})
+    return f"unexpected {found}" + (f"; expected {' or '.join(wanted)}" if len(wanted) <= 10 else "")
+
+
+def word(name: Syntax | Token) -> str:
+    """The text of a `name`, operator or constant."""
+    return str(name if isinstance(name, Token) else name.children[0])
+
+
+def unquote(string: Token) -> str:
+    """Only \\", \\\\ and \\n are escapes, so that a regular expression can be written as usual."""
+    return re.sub(r'\\(["\\n])', lambda match: "\n" if match[1] == "n" else match[1], string[1:-1])
+
+
+def text_of(text: Syntax) -> str:
+    """Adjacent strings are one text."""
+    return "".join(map(unquote, text.children))
+
+
+def settings_of(file: RuleFile, declaration: Syntax, allowed: dict[str, bool]) -> list[tuple[str, str]]:
+    """The `key "text"` lines of a header or code; `allowed` says which keys take a text."""
+    found = []
+    for setting in declaration.find_data("setting"):
+        key, text = setting.children
+        if key not in allowed:
+            raise file.error(key, f"unknown setting `{key}`{did_you_mean(key, allowed)}")
+        if allowed[key] != (text is not None):
+            raise file.error(key, f"`{key}` takes {'a' if allowed[key] else 'no'} text")
+        found.append((str(key), text_of(text) if text is not None else ""))
+    return found

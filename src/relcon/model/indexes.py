@@ -1,0 +1,217 @@
+"""The indexes that compiled rules use. Each is built when first needed and grows with the graph."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Iterable, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from itertools import accumulate, islice
+from math import floor
+from operator import attrgetter
+from typing import Any
+
+from relcon.model.graph import Graph, Mark
+from relcon.model.node import Node
+from relcon.model.values import EXACT
+
+Combine = Callable[[Any, Any], Any]
+
+# The result of a fold over nothing, as against None, which a missing element makes of any fold.
+EMPTY: Any = object()
+
+_SEQ = attrgetter("seq")
+
+
+def count_before(nodes: list[Node], seq: int | Decimal) -> int:
+    return len(nodes) if not nodes or nodes[-1].seq < seq else bisect_left(nodes, seq, key=_SEQ)
+
+
+def count_through(nodes: list[Node], seq: int | Decimal) -> int:
+    return len(nodes) if not nodes or nodes[-1].seq <= seq else bisect_right(nodes, seq, key=_SEQ)
+
+
+def add(total: Any, value: Any) -> Any:
+    return None if total is None or value is None else total + value
+
+
+def extreme(pick: Callable[..., Any], rank: dict[str, int] | None = None) -> Combine:
+    """`min` or `max` of two partial results."""
+    key = rank and rank.__getitem__
+
+    def combine(one: Any, other: Any) -> Any:
+        if one is EMPTY or one is other:
+            return other
+        if other is EMPTY:
+            return one
+        return None if one is None or other is None else pick(one, other, key=key)
+
+    return combine
+
+
+def divide(dividend: int | Decimal, divisor: int | Decimal) -> Decimal | None:
+    if not divisor:
+        return None
+    return Decimal(floor(Fraction(dividend) / Fraction(divisor) * 10**12)).scaleb(-12, EXACT)
+
+
+class Index:
+    """The nodes of a class by key, in order of arrival. `keys_of` gives no key for a node that is filtered out."""
+
+    def __init__(self, graph: Graph, kind: str, keys_of: Callable[[Node], Iterable[Any]]) -> None:
+        self.kind, self.nodes, self.keys_of = kind, graph.members[kind], keys_of
+        self.seen = 0
+        self.buckets: dict[Any, list[Node]] = {}
+        self.running: list[dict[Any, list[Any]]] = []
+        graph.on_rollback.append(self._forget)
+
+    def grow(self) -> None:
+        buckets, keys_of = self.buckets, self.keys_of
+        for node in self.nodes[self.seen :]:
+            for key in keys_of(node):
+                if key in buckets:
+                    buckets[key].append(node)
+                else:
+                    buckets[key] = [node]
+        self.seen = len(self.nodes)
+
+    def _forget(self, mark: Mark) -> None:
+        size = mark.sizes[self.kind]
+        for node in self.nodes[size : self.seen]:
+            for key in self.keys_of(node):
+                self.buckets[key].pop()
+                for results in self.running:
+                    del results.get(key, [])[len(self.buckets[key]) + 1 :]
+        self.seen = min(self.seen, size)
+
+    def prefixes(self, value_of: Callable[[Node], Any], combine: Combine, start: Any) -> Callable[[Any, int], Any]:
+        """A function from a key and a length to the fold over that many nodes of the key, each visited once."""
+        by_key: dict[Any, list[Any]] = {}
+        self.running.append(by_key)
+
+        def fold(key: Any, length: int) -> Any:
+            if not length:
+                return start
+            results = by_key.setdefault(key, [start])
+            if length >= len(results):
+                values = map(value_of, self.buckets[key][len(results) - 1 : length])
+                results += islice(accumulate(values, combine, initial=results[-1]), 1, None)
+            return results[length]
+
+        return fold
+
+
+class Closure:
+    """One edge over one class, sorted so that a node comes after all it reaches, with its cycles found."""
+
+    def __init__(self, graph: Graph, kind: str, successors: Callable[[Node], Collection[Node]]) -> None:
+        self.kind, self.nodes, self.successors = kind, graph.members[kind], successors
+        self.seen = 0
+        self.edges: dict[Node, Collection[Node]] = {}  # of the nodes in `order`
+        self.order: list[Node] = []
+        self.cycles: dict[Node, frozenset[Node]] = {}
+        graph.on_rollback.append(self._forget)
+
+    def _forget(self, mark: Mark) -> None:
+        self.seen = min(self.seen, mark.sizes[self.kind])
+
+    def grow(self) -> None:
+        edges, successors, order = self.edges, self.successors, self.order
+        for node in self.nodes[self.seen :]:
+            if node not in edges:
+                following = successors(node)
+                for other in following:
+                    if other not in edges:
+                        self._search(node)
+                        break
+                else:
+                    edges[node] = following
+                    order.append(node)
+        self.seen = len(self.nodes)
+
+    def _search(self, start: Node) -> None:
+        """Tarjan's strongly connected components, on a list so that depth is no limit."""
+        edges, successors = self.edges, self.successors
+        unfinished = [start]
+        lowest = {start: 0}
+        following = {start: successors(start)}
+        path: list[tuple[Node, int, Iterator[Node]]] = [(start, 0, iter(following[start]))]
+        while path:
+            node, position, rest = path[-1]
+            for other in rest:
+                if other in edges:
+                    continue
+                if other not in lowest:
+                    lowest[other], following[other] = len(unfinished), successors(other)
+                    path.append((other, len(unfinished), iter(following[other])))
+                    unfinished.append(other)
+                    break
+                lowest[node] = min(lowest[node], lowest[other])
+            else:
+                path.pop()
+                if lowest[node] < position:
+                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[node])
+                    continue
+                component = unfinished[position:]
+                del unfinished[position:]
+                if len(component) > 1 or node in following[node]:
+                    self.cycles.update(dict.fromkeys(component, frozenset(component)))
+                for member in component:
+                    edges[member] = following[member]
+                self.order += component
+
+    def cycle(self, node: Node) -> Collection[Node]:
+        if node not in self.edges:
+            self.grow()
+        return self.cycles.get(node, ())
+
+    def reach(self, start: Node) -> set[Node]:
+        successors = self.successors
+        found = set(successors(start))
+        pending = list(found)
+        while pending:
+            for other in successors(pending.pop()):
+                if other not in found:
+                    found.add(other)
+                    pending.append(other)
+        return found
+
+    def over_cycle(self, value_of: Callable[[Node], Any], combine: Combine, start: Any) -> Callable[[Node], Any]:
+        """A function from a node to the fold over its cycle, computed once a cycle."""
+        results: dict[Collection[Node], Any] = {(): start}
+
+        def fold(node: Node) -> Any:
+            cycle = self.cycle(node)
+            if cycle not in results:
+                *_, results[cycle] = accumulate(map(value_of, cycle), combine, initial=start)
+            return results[cycle]
+
+        return fold
+
+    def over_reach(self, value_of: Callable[[Node], Any], combine: Combine, start: Any) -> Callable[[Node], Any]:
+        """A function from a node to the fold over all that it reaches. `combine` must not mind repeats."""
+        beyond: dict[Node, Any] = {}
+        including: dict[Node, Any] = {}
+        edges, cycles = self.edges, self.cycles
+
+        def fold(wanted: Node) -> Any:
+            if wanted in beyond:
+                return beyond[wanted]
+            self.grow()
+            for node in self.order[len(beyond) :]:
+                result = start
+                if node not in cycles:
+                    for other in edges[node]:
+                        if including[other] is not result:
+                            result = combine(result, including[other])
+                    beyond[node], including[node] = result, combine(result, value_of(node))
+                elif node not in beyond:
+                    for member in cycles[node]:
+                        result = combine(result, value_of(member))
+                        for other in edges[member]:
+                            result = combine(result, including.get(other, start))
+                    for member in cycles[node]:
+                        beyond[member] = including[member] = result
+            return beyond[wanted]
+
+        return fold

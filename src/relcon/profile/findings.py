@@ -1,0 +1,161 @@
+"""Turns what a validator decided into the findings, predicates and blocked list of a report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from decimal import localcontext
+from itertools import groupby
+from typing import Any
+
+from relcon.model.graph import Breach, Graph
+from relcon.model.location import Location, locate
+from relcon.model.node import Node, named_owner, subject_of
+from relcon.model.report import Finding, Predicate, Witness
+from relcon.model.rules import OtherBreach, Outcome, RuleInfo, Template, Violation
+from relcon.model.values import EXACT
+from relcon.profile.compiled import Profile
+from relcon.profile.wording import BreachWording, show
+
+_PLACES_A_WITNESS = 10
+
+
+def findings_of(profile: Profile, outcome: Outcome, graph: Graph | None = None) -> list[Finding]:
+    """Sorted by place, with repeats left out. With `graph`, a dangling name comes with the nearest real one."""
+    wording = BreachWording(profile.schema, graph.names if graph else dict.fromkeys(profile.schema, {}))
+    findings = [_of_breach(breach, wording) for breach in outcome.breaches]
+    findings += map(_of_other_breach, outcome.other_breaches)
+    waivers: dict[tuple[str | None, str | None], Finding] = {}
+    raised = []
+    for violation in outcome.violations:
+        rule = profile.rules[violation.rule]
+        finding = _of_violation(rule, violation)
+        if rule.requirements[violation.requirement].waives:
+            waivers[finding.expected, finding.observed] = finding
+        else:
+            raised.append((rule, finding))
+    for rule, finding in raised:
+        waiver = waivers.get((rule.name, finding.subject)) or waivers.get((rule.code, finding.subject))
+        if waiver is not None and rule.relaxation != "hard":
+            finding = finding._replace(
+                severity="waived", witness=(*finding.witness, Witness(waiver.location, waiver.message))
+            )
+        findings.append(finding)
+    return sorted(dict.fromkeys(findings), key=_sort_key)
+
+
+def _sort_key(finding: Finding) -> tuple[Any, ...]:
+    return _place_key(finding.location), finding.code, finding.subject, finding.message, str(finding[5:7])
+
+
+def _place_key(location: Location | None) -> tuple[Any, ...]:
+    at = location or Location("")
+    return (
+        at.path,
+        at.sheet or "",
+        at.page or at.slide or 0,
+        at.line or 0,
+        at.column or 0,
+        len(at.cell or ""),
+        at.cell or "",
+    )
+
+
+def _where(node: Node | None, field: str | None = None) -> Location | None:
+    """Where a node or its field was read or, failing that, its owner."""
+    while node is not None and node._place is None:
+        node, field = node._owner, None
+    return None if node is None else locate(node._place, *([field] if field else []))
+
+
+def _of_breach(breach: Breach, wording: BreachWording) -> Finding:
+    node, field, check, _ = breach
+    subject, place = subject_of(node), _where(node, field.name)
+    return Finding(
+        check.code, "error", check.predicate, subject, place, *wording.describe(breach), node=named_owner(node)
+    )
+
+
+def _of_other_breach(breach: OtherBreach) -> Finding:
+    node = breach.subject if isinstance(breach.subject, Node) else None
+    subject, place = show(breach.subject) or "", breach.location or _where(node)
+    return Finding(
+        breach.code, breach.severity, breach.predicate, subject, place, None, breach.observed, breach.message, "",
+        node=node and named_owner(node),
+    )  # fmt: skip
+
+
+def _of_violation(rule: RuleInfo, violation: Violation) -> Finding:
+    requirement = rule.requirements[violation.requirement]
+    shown = [show(value) for value in violation.values]
+
+    def text(template: Template) -> str:
+        return "".join(
+            part if isinstance(part, str) else "nothing" if shown[part] is None else shown[part] or ""
+            for part in template
+        )
+
+    subject = violation.subject or violation.first
+    witnesses = zip(violation.because, requirement.because, strict=False)
+    return Finding(
+        code=rule.code,
+        severity=rule.severity,
+        predicate=rule.name,
+        subject=subject_of(subject),
+        location=_where(violation.at, requirement.at_field) or _where(subject),
+        expected=None if requirement.expected is None else shown[requirement.expected],
+        observed=None if requirement.observed is None else shown[requirement.observed],
+        message=text(requirement.message),
+        remediation=text(requirement.fix),
+        witness=tuple(Witness(place, text(template)) for nodes, template in witnesses for place in _spans(nodes)),
+        node=named_owner(subject),
+    )
+
+
+def _spans(nodes: Node | Iterable[Node] | None) -> list[Location | None]:
+    """Where nodes were read, with all those of one file or sheet as one range."""
+    members = [nodes] if isinstance(nodes, Node) else list(nodes or ())
+    places = sorted(filter(None, map(_where, members)), key=_place_key)
+    spans: list[Location | None] = []
+    for _, group in groupby(places, key=lambda place: (place.path, place.sheet, place.page, place.slide)):
+        first, *more = group
+        if more and more[-1].cell != first.cell:
+            first = first._replace(cell=f"{first.cell}:{more[-1].cell}")
+        elif more and more[-1].line != first.line:
+            first = Location(first.path, first.line, end_line=more[-1].end_line or more[-1].line)
+        spans.append(first)
+    return spans[:_PLACES_A_WITNESS] or [None] * bool(members)
+
+
+def predicates_of(profile: Profile, graph: Graph, outcome: Outcome, findings: list[Finding]) -> list[Predicate]:
+    failed = {(finding.predicate, finding.code) for finding in findings}
+    counts = {key: len(graph.members[kind]) for key, kind in profile.shape_predicates.items()}
+    counts = dict.fromkeys(((b.predicate, b.code) for b in outcome.other_breaches), 1) | outcome.other_checked | counts
+    predicates = []
+    for name, rule in profile.rules.items():
+        if name in outcome.checked:
+            counts[name, rule.code] = outcome.checked[name]
+        else:
+            unproven = (e for e in rule.given if e not in outcome.checked or (e, profile.rules[e].code) in failed)
+            predicates.append(Predicate(name, rule.code, "undefined", 0, tuple(unproven)))
+    for key, count in counts.items():
+        predicates.append(
+            Predicate(*key, "failed" if key in failed else "passed" if count else "not_applicable", count)
+        )
+    return sorted(predicates)
+
+
+def blocked_nodes(graph: Graph, findings: list[Finding]) -> set[Node]:
+    """The nodes with an error, of the classes that a `blocks` names, and all that they block."""
+    edges = graph.compiled["BLOCKS"]
+    pending = [finding.node for finding in findings if finding.node is not None and finding.severity == "error"]
+    seen, blocked = set(pending), set()
+    with localcontext(EXACT):
+        while pending:
+            node = pending.pop()
+            for kind, following in edges:
+                if kind in node._kind.ancestors:
+                    reached = [other for other in following(node) if other not in seen]
+                    blocked.update([node, *reached])
+                    seen.update(reached)
+                    pending += reached
+    return blocked

@@ -1,0 +1,112 @@
+"""Puts values and broken constraints into words."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from decimal import Decimal
+from typing import Any
+
+from relcon.model.errors import did_you_mean
+from relcon.model.graph import Breach
+from relcon.model.node import Node, Unresolved, subject_of
+from relcon.model.schema import Schema
+from relcon.model.values import Foreign, Instant, format_number
+
+_MEMBERS_SHOWN = 20
+_TYPES = {
+    "text": "text",
+    "integer": "a whole number",
+    "decimal": "a number",
+    "instant": "a time with its offset, such as 2026-07-01T09:00:00Z",
+    "boolean": "true or false",
+    "json": "JSON",
+}
+_BOUNDS = {
+    "minCount": "at least {} value(s)",
+    "maxCount": "at most {} value(s)",
+    "minInclusive": "at least {}",
+    "maxInclusive": "at most {}",
+    "minExclusive": "more than {}",
+    "maxExclusive": "less than {}",
+    "minLength": "at least {} character(s) long",
+    "maxLength": "at most {} character(s) long",
+}
+
+
+def show(value: Any) -> str | None:
+    """A value as reports give it; None if it is missing or an empty set."""
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, Node):
+        return subject_of(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, Instant):
+        return str(value)
+    if isinstance(value, int | Decimal):
+        return format_number(value)
+    if isinstance(value, Foreign | Unresolved):
+        return value[0]
+    assert isinstance(value, Collection)
+    members = sorted({show(member) or "" for member in value})
+    more = f" and {len(members) - _MEMBERS_SHOWN} more" if len(members) > _MEMBERS_SHOWN else ""
+    return ", ".join(members[:_MEMBERS_SHOWN]) + more if members else None
+
+
+class BreachWording:
+    def __init__(self, schema: Schema, names: dict[str, dict[str, Node]]) -> None:
+        self.schema = schema
+        self.names = names
+        # Finding the nearest name costs a pass over all of them, so only the first few dangling references get one.
+        self.comparisons_left = 20_000
+
+    def describe(self, breach: Breach) -> tuple[str, str | None, str, str]:
+        """Expected, observed, message and fix."""
+        node, field, check, value = breach
+        expected, observed = self._expected(breach), show(value)
+        subject = subject_of(node)
+        whose = subject if node._name is not None else f"a {node._kind.name} of {subject}"
+        if check.component == "minCount" and value == 0:
+            message, fix = f"{whose} has no `{field.name}`", f"Add `{field.name}`."
+        else:
+            found = f"has {observed} values" if check.component.endswith("Count") else f"is {self._quoted(value)}"
+            verb = "have" if check.component.endswith("Count") else "be"
+            message, fix = f"`{field.name}` of {whose} {found}, but must {verb} {expected}", f"Correct `{field.name}`."
+        slots = {"subject": subject, "field": field.name, "expected": expected, "observed": observed or ""}
+        message = fill(check.message, slots) if check.message else message
+        return expected, observed, message + self._hint(breach), fill(check.fix, slots) if check.fix else fix
+
+    @staticmethod
+    def _quoted(value: Any) -> str:
+        if isinstance(value, Node):
+            return f"the {value._kind.name} `{show(value)}`"
+        return f"the text `{value}`" if isinstance(value, str) else f"`{show(value)}`"
+
+    def _expected(self, breach: Breach) -> str:
+        argument = breach.check.argument
+        match breach.check.component:
+            case "datatype":
+                return _TYPES[breach.field.type]
+            case "class":
+                return f"a mapping ({argument})" if breach.field.embedded else f"the name of an existing {argument}"
+            case "in":
+                return f"one of {', '.join(argument)}"
+            case "pattern":
+                return f"of the form {argument[0]}"
+        return _BOUNDS[breach.check.component].format(format_number(argument))
+
+    def _hint(self, breach: Breach) -> str:
+        if breach.check.component == "in" and isinstance(breach.value, str):
+            return did_you_mean(breach.value, breach.check.argument)
+        if isinstance(breach.value, Unresolved) and breach.field.target and not breach.field.embedded:
+            known = self.names[self.schema[breach.field.target].root]
+            self.comparisons_left -= len(known)
+            if self.comparisons_left >= 0 and breach.value.name not in known:
+                return did_you_mean(breach.value.name, filter(None, (node._name for node in known.values())))
+        return ""
+
+
+def fill(template: str, slots: dict[str, str]) -> str:
+    import re
+
+    return re.sub(r"\{(\w+)\}", lambda match: slots.get(match[1], match[0]), template)

@@ -1,0 +1,116 @@
+"""Times whole processes in turn, and prints relcon beside its peers.
+
+A benchmark is a module `bench_*.py` with a function `rows(scratch: Path, quick: bool)` that yields `Row`s and ends with
+`if __name__ == "__main__": main(rows)`. It must itself assert that all sides gave the same answers.
+"""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+BIN = Path(sys.executable).parent
+RELCON = str(BIN / "relcon")
+
+# Linux carries a parent's peak memory over to its child, so a small process starts and measures each command.
+_MEASURE = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as file:
+    print(time.perf_counter() - start, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=file)
+"""
+
+
+class Timing(NamedTuple):
+    seconds: float
+    peak_mib: float | None = None
+    output: str = ""
+    status: int = 0
+
+
+class Row(NamedTuple):
+    work: str
+    ours: Timing
+    peer_name: str = ""
+    peer: Timing | None = None
+    target: float | None = None  # how many times faster than the peer relcon should be
+
+
+def program(name):
+    found = shutil.which(name, path=f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    if found is None:
+        sys.exit(f"{name} is not on PATH; see docs/performance.md")
+    return found
+
+
+def run_once(command, cwd=None, env=None):
+    with tempfile.NamedTemporaryFile("r") as figures:
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", _MEASURE, figures.name, *map(str, command)],
+            capture_output=True,
+            text=True,
+            cwd=cwd,
+            env=env,
+        )
+        assert done.returncode == 0, done.stderr
+        seconds, peak_kib, status = figures.read().split()
+    return Timing(float(seconds), int(peak_kib) / 1024, done.stdout or done.stderr, int(status))
+
+
+def time_commands(commands, runs=5, cwd=None, budget=20):
+    """Median time of each named command, run in turn after one run to warm caches.
+
+    A command that has used up `budget` seconds is not run again, and a slow one counts its first run.
+    """
+    samples = {name: [] for name in commands}
+    for attempt in range(runs + 1):
+        for name, command in commands.items():
+            if sum(sample.seconds for sample in samples[name]) < budget:
+                timing = run_once(command, cwd)
+                if attempt or timing.seconds > budget / 2:
+                    samples[name].append(timing)
+    return {
+        name: runs[-1]._replace(
+            seconds=statistics.median(run.seconds for run in runs), peak_mib=max(run.peak_mib for run in runs)
+        )
+        for name, runs in samples.items()
+    }
+
+
+def time_call(call, repeats=1, runs=5):
+    """Median time of one call in this process."""
+    samples = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        for _ in range(repeats):
+            call()
+        samples.append((time.perf_counter() - start) / repeats)
+    return Timing(statistics.median(samples))
+
+
+def _duration(seconds):
+    for scale, unit in ((1, "s"), (1e-3, "ms")):
+        if seconds >= scale:
+            return f"{seconds / scale:.3g} {unit}"
+    return f"{seconds * 1e6:.3g} µs"
+
+
+def main(*benchmarks):
+    """Print one Markdown table. With --quick, inputs are tiny: that proves only that the benchmarks run."""
+    print("| Work | relcon | Peak MiB | Peer | Peer's time | Ratio | Target |\n|---|--:|--:|---|--:|--:|---|")
+    for rows in benchmarks:
+        with tempfile.TemporaryDirectory(prefix="relcon-bench-") as scratch:
+            for work, ours, peer_name, peer, target in rows(Path(scratch), "--quick" in sys.argv):
+                ratio = peer and peer.seconds / ours.seconds
+                goal = f"{target:.3g}x, {'met' if ratio >= target else 'missed'}" if target else ""
+                memory = f"{ours.peak_mib:.0f}" if ours.peak_mib else ""
+                against = f"{_duration(peer.seconds)} | {ratio:,.{2 if ratio < 10 else 0}f}x" if peer else " | "
+                print(
+                    f"| {work} | {_duration(ours.seconds)} | {memory} | {peer_name} | {against} | {goal} |", flush=True
+                )
