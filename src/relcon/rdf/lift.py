@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from json.encoder import encode_basestring as quoted
 from typing import Any, NamedTuple
 
 from relcon.model.graph import Graph, Rejected
 from relcon.model.node import Node, Unresolved
 from relcon.model.schema import Field, Kind
 from relcon.rdf import terms
-from relcon.rdf.terms import quoted
 
 # A subject's term, and its statements: each a predicate, one space and an object.
 Description = tuple[str, list[str]]
@@ -46,7 +46,7 @@ class Lift:
     def _name_nodes(self) -> dict[Node, str]:
         named: dict[Node, str] = {}
         is_plain = re.compile(r"[A-Za-z0-9_-][A-Za-z0-9_.-]*").fullmatch
-        imported_base = getattr(self.graph, "base", None)
+        imported_base = self.graph.base
         for root, by_key in self.graph.names.items():
             start = f"<{self.name}/{terms.escape(root)}/"
             if imported_base is None:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 from json.encoder import encode_basestring as quoted  # every JSON string is also an N-Triples string
+from os.path import splitext
 from typing import Any
 from urllib.parse import quote, unquote
 
 from relcon.model.node import Unresolved
-from relcon.model.schema import RC, RDF_JSON, XSD, Field
+from relcon.model.schema import RC, XSD, Field
 from relcon.model.values import Foreign, Instant, format_number, parse_number
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -17,6 +18,9 @@ RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 SH = "http://www.w3.org/ns/shacl#"
 PROV = "http://www.w3.org/ns/prov#"
 PREFIXES = {"rc": RC, "prov": PROV, "sh": SH, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
+
+# Each syntax by the ending of its files.
+SYNTAXES = {".ttl": "turtle", ".trig": "trig", ".nq": "nquads", ".jsonld": "jsonld"}
 
 TYPE = RDF + "type"
 NODE_NAME, NODE_OWNER = RC + "nodeName", RC + "nodeOwner"
@@ -50,14 +54,19 @@ def written_name(iri: str) -> str:
     return unquote(iri[len(_UNRESOLVED) :], errors="replace") if iri.startswith(_UNRESOLVED) else iri
 
 
-def iri_term(iri: str) -> str:
-    """An IRI from outside. Text that is none becomes an IRI that names nothing."""
+def is_iri(text: str) -> bool:
     from pyoxigraph import NamedNode
 
     try:
-        return str(NamedNode(iri))
+        NamedNode(text)
     except ValueError:
-        return f"<{unresolved_iri(iri)}>"
+        return False
+    return True
+
+
+def iri_term(iri: str) -> str:
+    """An IRI from outside. Text that is none becomes an IRI that names nothing."""
+    return f"<{iri if is_iri(iri) else unresolved_iri(iri)}>"
 
 
 def literal(text: str, datatype: str = STRING) -> str:
@@ -68,7 +77,7 @@ def literal(text: str, datatype: str = STRING) -> str:
 
 
 def lexical(value: Any, field: Field | None = None) -> Foreign:
-    """The text and datatype of a value that is not a node. Its Python type decides, or the field's where it fits."""
+    """The text and datatype of a value that is not a node. A whole number in a decimal field is a decimal."""
     if isinstance(value, Foreign):
         return value
     if isinstance(value, Unresolved):
@@ -80,10 +89,6 @@ def lexical(value: Any, field: Field | None = None) -> Foreign:
     if isinstance(value, int | Decimal):
         whole = isinstance(value, int) and not (field and field.type == "decimal")
         return Foreign(format_number(value), INTEGER if whole else DECIMAL)
-    if field and field.type == "json":
-        return Foreign(value, RDF_JSON)
-    if field and field.type == "opaque" and field.datatype is not None:
-        return Foreign(value, field.datatype)
     return Foreign(value, STRING)
 
 
@@ -115,3 +120,11 @@ def encode(text: str) -> bytes:
         return text.encode()
     except UnicodeEncodeError:
         return re.sub("[\ud800-\udfff]", lambda stray: f"\\\\u{ord(stray[0]):04x}", text).encode()
+
+
+def namespace_of(iri: str) -> str:
+    return iri[: max(iri.rfind("#"), iri.rfind("/"), iri.rfind(":")) + 1]
+
+
+def syntax_of(path: str) -> str:
+    return (SYNTAXES | {".nquads": "nquads"}).get(splitext(path)[1].lower(), "turtle")

@@ -1,0 +1,35 @@
+"""`relcon export`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from relcon.cli.common import judging_options, options_from
+from relcon.rdf.terms import SYNTAXES
+
+
+@click.command()
+@click.argument("path")
+@click.option(
+    "--format",
+    "syntax",
+    type=click.Choice(list(SYNTAXES.values())),
+    help="Default: what the ending of --output says, or else turtle.",
+)
+@click.option("--output", metavar="FILE", help="Default: standard output.")
+@click.option("--verify", is_flag=True, help="Judge as `verify` does.")
+@judging_options
+def export(path: str, syntax: str | None, output: str | None, **choices: Any) -> int:
+    """Write the graph of a release or mission, with its verdict, as RDF. Exits 0 whatever the verdict."""
+    from relcon.api.exporting import write_export
+    from relcon.api.judging import judge_path
+    from relcon.rdf.export import serialize
+
+    report = judge_path(path, options_from(**choices))
+    if output is None or output == "-":
+        click.get_binary_stream("stdout").writelines(serialize(report, syntax or "turtle"))
+    else:
+        write_export(report, output, syntax)
+    return 0

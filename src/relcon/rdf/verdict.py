@@ -1,0 +1,101 @@
+"""A report as a `sh:ValidationReport`, and the places where facts were read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from os.path import basename
+from typing import Any
+
+from relcon.model.location import Location
+from relcon.model.report import Report
+from relcon.model.schema import RC
+from relcon.model.values import Foreign
+from relcon.rdf.lift import Description, Lift
+from relcon.rdf.terms import PROV, RUN, SH, TYPE
+
+REPORT, RESULT, PREDICATE_RESULT = SH + "ValidationReport", SH + "ValidationResult", RC + "PredicateResult"
+# What has one of these types is about a run, and no fact about the release.
+VERDICT_TYPES = frozenset((RUN, REPORT, RESULT, PREDICATE_RESULT))
+PROFILE_ID, PROFILE_DIGEST, SUBJECT = RC + "profileId", RC + "profileDigest", RC + "reportSubject"
+SOURCE_PARTS = {RC + "source" + part.title(): part for part in ("path", "line", "page", "slide", "sheet", "cell")}
+
+_SEVERITIES = {"error": SH + "Violation", "warning": SH + "Warning", "waived": SH + "Info"}
+
+Pairs = Iterable[tuple[str, Any]]
+
+
+def report_iri(graph_name: str) -> str:
+    return graph_name + "/report"
+
+
+def verdict(lift: Lift, report: Report) -> Iterator[Description]:
+    name = report_iri(lift.name)
+    results = {f"{name}/result/{number}": finding for number, finding in enumerate(report.findings, 1)}
+    predicates = {f"{name}/predicate/{number}": predicate for number, predicate in enumerate(report.predicates, 1)}
+    profile = zip((PROFILE_ID, RC + "profileVersion", PROFILE_DIGEST), report.profile or (), strict=False)
+    about = [
+        (SH + "conforms", report.conforms),
+        (RC + "reportGraph", _iri(lift.name)),
+        (SUBJECT, report.subject),
+        (RC + "reportState", report.state),
+        (RC + "reportPublishable", report.publishable),
+        *profile,
+        (PROV + "generatedAtTime", lift.graph.at),
+        *((RC + "reportNote", note) for note in dict.fromkeys(report.notes)),
+        *((RC + "reportBlocks", blocked) for blocked in report.blocked),
+        *((SH + "result", _iri(result)) for result in results),
+        *((RC + "reportPredicate", _iri(predicate)) for predicate in predicates),
+    ]
+    yield _describe(lift, name, REPORT, about)
+    for iri, finding in results.items():
+        about = [
+            (SH + "focusNode", finding.node or _iri(lift.name)),
+            (SH + "resultSeverity", _iri(_SEVERITIES[finding.severity])),
+            (SH + "sourceConstraintComponent", _iri(RC + "PredicateComponent")),
+            (SH + "resultMessage", finding.message),
+            (RC + "resultCode", finding.code),
+            (RC + "resultPredicate", finding.predicate),
+            (RC + "resultStatus", finding.severity),
+            (RC + "resultSubject", finding.subject),
+            (RC + "resultExpected", finding.expected),
+            (RC + "resultObserved", finding.observed),
+            (RC + "resultFix", finding.remediation or None),
+            *_source(finding.location, report),
+        ]
+        yield _describe(lift, iri, RESULT, about)
+    for iri, predicate in predicates.items():
+        about = [
+            (RC + "resultPredicate", predicate.name),
+            (RC + "resultCode", predicate.code),
+            (RC + "resultStatus", predicate.status),
+            (RC + "resultChecked", predicate.checked),
+        ]
+        yield _describe(lift, iri, PREDICATE_RESULT, about)
+
+
+def sources(lift: Lift, report: Report) -> Iterator[Description]:
+    """The place of each fact that was read inside a document. Finding those in a manifest would cost a second parse."""
+    for node in lift.graph:
+        place = node._place
+        if isinstance(place, Location) and any(place[1:]):
+            yield lift.terms[node], _statements(lift, _source(place, report))
+
+
+def _source(location: Location | None, report: Report) -> Pairs:
+    if location is None:
+        return ()
+    if location.path == report.path:
+        location = location._replace(path=basename(location.path))
+    return [(iri, getattr(location, part)) for iri, part in SOURCE_PARTS.items()]
+
+
+def _describe(lift: Lift, iri: str, type_iri: str, about: Pairs) -> Description:
+    return f"<{iri}>", [f"{lift.spell(TYPE)} {lift.spell(type_iri)}", *_statements(lift, about)]
+
+
+def _statements(lift: Lift, about: Pairs) -> list[str]:
+    return [f"{lift.spell(predicate)} {lift.term(value)}" for predicate, value in about if value is not None]
+
+
+def _iri(iri: str) -> Foreign:
+    return Foreign(iri, "")

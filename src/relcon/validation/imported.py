@@ -1,0 +1,133 @@
+"""Judges the facts in an RDF file afresh. A verdict in the file counts for nothing."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from typing import TYPE_CHECKING
+
+from relcon.documents.source import check_size, decode
+from relcon.documents.structured import load_tree
+from relcon.model.errors import InputError, UsageError
+from relcon.model.graph import Graph
+from relcon.model.location import Location
+from relcon.model.options import Options
+from relcon.model.report import Report
+from relcon.model.values import Instant
+from relcon.profile.compiled import Profile
+from relcon.profile.files import built_in_profiles
+from relcon.profile.loading import load_profile
+from relcon.rdf import terms
+from relcon.rdf.compact import read_compact
+from relcon.rdf.context import context_iri, context_of, profile_named_by
+from relcon.validation import judge, paused_gc
+
+if TYPE_CHECKING:
+    from relcon.rdf.statements import Statements
+
+NOT_REREAD = "Only the facts recorded as RDF were judged: no bytes were reread, and no signature was checked."
+
+
+def check_rdf(path: str, options: Options) -> Report:
+    location = Location(path)
+    if options.verify:
+        raise UsageError(
+            "RDF holds no bytes or signatures to verify; verify the bundle or log, or use `check`", location
+        )
+    for name in ("policy", "trust", "key", "head"):
+        if getattr(options, name) is not None:
+            raise UsageError(f"--{name} applies as a bundle or log is read, and cannot change recorded facts", location)
+    data = _read(path)
+    digest = hashlib.sha256(data).hexdigest()
+    base = terms.graph_iri(digest) + "/"
+    with paused_gc():
+        read = _read_json_ld if terms.syntax_of(path) == "jsonld" else _read_quads
+        found = read(data, path, base, options)
+        if isinstance(found, tuple):
+            report = judge(*found, _stem(path), options.validator)
+            report.notes.append(NOT_REREAD)
+        else:
+            report = check_statements(found, options)
+    report.path, report.digest = path, digest
+    return report
+
+
+def check_statements(statements: Statements, options: Options) -> Report:
+    from relcon.rdf.verdict import PROFILE_DIGEST, SUBJECT
+
+    profile, graph = graph_of(statements, options.profile, options.at)
+    subject = next(iter(statements.values(SUBJECT)), _stem(statements.path))
+    report = judge(profile, graph, subject, options.validator)
+    report.notes.append(NOT_REREAD)
+    if statements.values(PROFILE_DIGEST) not in ([], [profile.identity.sha256]):
+        report.notes.append("The facts were recorded under another profile or version, which may have observed less.")
+    return report
+
+
+def graph_of(statements: Statements, chosen: str | None, at: Instant) -> tuple[Profile, Graph]:
+    """The facts, in the vocabulary of the chosen profile or else of the one that they name."""
+    from relcon.rdf.lower import lower
+    from relcon.rdf.verdict import PROFILE_ID
+
+    profile = _profile(chosen, statements.values(PROFILE_ID) or statements.context_profiles, statements.path)
+    graph = profile.new_graph(at)
+    lower(statements, graph, profile.identity.id)
+    return profile, graph
+
+
+def _profile(chosen: str | None, named: list[str], path: str) -> Profile:
+    if chosen is not None:
+        return load_profile(chosen)
+    if len(named) > 1:
+        raise InputError(
+            "it holds the results of several profiles; keep one release or mission in a file", Location(path)
+        )
+    # Never a folder: input must not choose the rules that judge it.
+    if named and named[0] in built_in_profiles():
+        return load_profile(named[0])
+    cause = f"its profile `{named[0]}` is not built in" if named else "it names no profile"
+    raise UsageError(f"{cause}; give one with --profile", Location(path))
+
+
+def _read_quads(data: bytes, path: str, base: str, _options: Options) -> Statements:
+    from relcon.rdf.statements import parse_quads
+
+    text = decode(data, path)
+    statements = parse_quads(text.encode(), terms.syntax_of(path), path, base)
+    statements.text = text
+    return statements
+
+
+def _read_json_ld(data: bytes, path: str, base: str, options: Options) -> Statements | tuple[Profile, Graph]:
+    tree = load_tree(data, path)
+    named = profile_named_by(tree.value.get("@context")) if isinstance(tree.value, dict) else None
+    contexts = {}
+    if options.profile is not None or named is not None:
+        profile = _profile(options.profile, [named or ""], path)
+        graph = profile.new_graph(options.at)
+        if read_compact(tree.value, tree, graph, profile.identity, base):
+            return profile, graph
+        tree = load_tree(data, path)
+        is_inherited = named in profile.lineage and named != profile.identity.id
+        for owner in map(load_profile, profile.folders) if is_inherited else [profile]:
+            contexts[context_iri(owner.identity)] = context_of(owner.schema)
+
+    from relcon.rdf.jsonld import parse_json_ld
+
+    statements = parse_json_ld(tree.value, path, base, contexts)
+    statements.text = tree.source.text
+    statements.context_profiles = [named] if named else []
+    return statements
+
+
+def _read(path: str) -> bytes:
+    try:
+        check_size(os.path.getsize(path), path)
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", Location(path)) from None
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
