@@ -47,7 +47,7 @@ VALUES = {
     "has i.due and i.due < now": "false false false true false",
     "i.open ?? false": "false true false false false",
     "heavier(i, missing) and not heavier(i, 0.15)": "true false false false false",
-    "latest(x for x in Item before i where has x.holder and x.holder == (i.holder ?? i.from.holder ?? x.holder))": "- - a c c",
+    "latest(x for x in Item before i where has x.holder and x.holder == (i.holder ?? x.holder))": "- - a c c",
     "latest(x for x in Item before i where has x.level)": "- a a c c",
     "first(x for x in Item through i where x is Box)": "- - c c c",
     "latest(x for x in i.inputs)": "- a b e d",

@@ -10,8 +10,9 @@ import click
 from relcon.api.arguments import instant_of
 from relcon.api.arguments import options_of as options_from
 from relcon.model.report import Report
+from relcon.output.escaping import printable
 
-__all__ = ["at_option", "judging_options", "options_from", "print_report", "profile_option"]
+__all__ = ["at_option", "judging_options", "options_from", "print_report", "profile_option", "say"]
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -40,6 +41,11 @@ def judging_options(command: Command) -> Command:
     ):
         command = option(command)
     return command
+
+
+def say(line: str) -> None:
+    """Print one line that may hold users' text."""
+    click.echo(printable(line))
 
 
 def print_report(report: Report, format: str = "text") -> None:

@@ -3,26 +3,65 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from relcon.conformance.vectors import BUILT_IN_VECTORS, differences, find_vectors, run_vector
+from relcon.cli.common import at_option, options_from, profile_option, say
+from relcon.conformance.drafting import new_vector
+from relcon.conformance.suite import Suite
+from relcon.model.values import Instant
+
+_EXISTING = click.Path(exists=True, path_type=Path)
 
 
 @click.group()
 def vectors() -> None:
-    """Write and run conformance vectors."""
+    """Write, run and evaluate conformance vectors."""
 
 
 @vectors.command()
-@click.argument("folder", type=click.Path(exists=True, path_type=Path), default=BUILT_IN_VECTORS)
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--from", "source", type=_EXISTING, help="Copy this bundle, log or RDF file.")
+@click.option("--base", type=_EXISTING, metavar="VECTOR", help="Start from this vector's input.")
+@click.option("--replace", nargs=3, multiple=True, metavar="FILE OLD NEW", help="Change a text that occurs once.")
+@click.option("--append", nargs=2, multiple=True, metavar="FILE LINE", help="Add a line.")
+@click.option("--delete", multiple=True, metavar="FILE", help="Remove a file.")
+@click.option("--description", default="", help="What the vector shows.")
+@click.option("--policy", metavar="FILE", help="A verifier's policy to copy in.")
+@profile_option
+@at_option
+def new(folder: Path, source: Path | None, base: Path | None, description: str, **given: Any) -> None:
+    """Write a vector in FOLDER that expects what its input gives now.
+
+    FILE is relative to the bundle, or is log.jsonl. A vector in a profile's `vectors` folder uses that profile.
+    """
+    edits = [{"path": path, "replace": old, "with": new} for path, old, new in given.pop("replace")]
+    edits += ({"path": path, "append": line + "\n"} for path, line in given.pop("append"))
+    edits += ({"path": path, "delete": True} for path in given.pop("delete"))
+    report = new_vector(folder, options_from(**given), source, base, edits, description)
+    say(f"wrote {folder}; check that this is what you meant it to expect:")
+    for finding in report.findings:
+        say(f"  {finding.code} on {finding.subject}: {finding.message}")
+    say(f"  it {'conforms' if report.conforms else 'does not conform'}")
+
+
+@vectors.command()
+@click.argument("target", metavar="[PROFILE|FOLDER]", required=False)
 @click.option("--validator", type=click.Choice(["native", "shacl", "both"]), default="native")
-def run(folder: Path, validator: str) -> int:
-    """Run a folder of vectors."""
-    found, failed = find_vectors(folder), 0
-    for vector in found:
-        if lines := differences(vector, run_vector(vector, validator).to_json()):
-            failed += 1
-            click.echo("\n  ".join([vector.name, *lines]))
-    click.echo(f"{len(found) - failed} passed, {failed} failed")
-    return 1 if failed or not found else 0
+@click.option("--coverage", is_flag=True, help="List every rule, not only those that lack a vector.")
+@click.option("--mutate", is_flag=True, help="Weaken each rule in turn, and list what no vector notices.")
+@click.option("--command", metavar="COMMAND", help="Run another validator that takes the arguments of `relcon`.")
+@at_option
+def run(target: str | None, validator: str, coverage: bool, mutate: bool, command: str | None, at: Instant) -> int:
+    """Run a folder of vectors, those of a profile, or all built-in ones. Each is judged at its own time."""
+    if command is not None and (mutate or validator != "native"):
+        raise click.UsageError("--command takes the place of our validators, so --mutate and --validator do not apply")
+    suite = Suite.at(target)
+    results = suite.run(say, validator, command)
+    suite.say_coverage(say, results, coverage)
+    survivors = suite.mutate(say, results) if mutate and not results.failed else 0
+    if not results.reports:
+        say(f"there is no vector in {suite.folder}")
+    say(f"{len(results.reports) - results.failed} passed, {results.failed} failed")
+    return 1 if results.failed or survivors or not results.reports else 0

@@ -17,7 +17,7 @@ from relcon.model.errors import InputError, did_you_mean
 from relcon.model.location import Location
 from relcon.model.options import Options
 from relcon.model.report import Report
-from relcon.profile.files import DATA, built_in_profiles
+from relcon.profile.files import DATA, built_in_profiles, is_built_in
 
 BUILT_IN_VECTORS = Path(DATA, "conformance-vectors")
 EXPECTED = "expected.json"
@@ -42,8 +42,27 @@ class Vector(NamedTuple):
         own = {key: self.expected[key] for key in _SETTINGS if key in self.expected}
         return (self.base.settings if self.base else {}) | own
 
+    @property
+    def input_name(self) -> str:
+        if "input" in self.settings:
+            return str(self.settings["input"])
+        return self.base.input_name if self.base else "log.jsonl" if (self.folder / "log.jsonl").exists() else "bundle"
+
     def error(self, message: str) -> InputError:
         return InputError(message, Location(str(self.folder / EXPECTED)))
+
+
+def vectors_folder(profile_folder: str) -> Path:
+    return (
+        BUILT_IN_VECTORS / Path(profile_folder).name if is_built_in(profile_folder) else Path(profile_folder, "vectors")
+    )
+
+
+def enclosing_profile(folder: Path) -> str | None:
+    """The profile in whose `vectors` folder this one lies, if any."""
+    folder = folder.absolute()
+    owners = (above.parent for above in (folder, *folder.parents) if above.name == "vectors")
+    return next((str(owner) for owner in owners if any(owner.glob("*.rules"))), None)
 
 
 def find_vectors(folder: Path = BUILT_IN_VECTORS) -> list[Vector]:
@@ -79,14 +98,13 @@ def read_vector(folder: Path, built_on_it: tuple[Path, ...] = ()) -> Vector:
 
 
 @contextmanager
-def laid_out(vector: Vector, validator: str = "native", profile: str | None = None) -> Iterator[tuple[str, Options]]:
+def laid_out(vector: Vector, validator: str = "native") -> Iterator[tuple[str, Options]]:
     """The vector's input, with its base and edits applied in a scratch folder, and the options to judge it with."""
     with TemporaryDirectory(prefix="relcon-vector-") as scratch:
         root, settings = Path(scratch).resolve(), vector.settings
         _lay_out(vector, root)
-        name = settings.get("input") or ("log.jsonl" if (root / "log.jsonl").exists() else "bundle")
         files = {key: root / settings[key] for key in ("policy", "trust", "key") if settings.get(key)}
-        named = settings.get("profile")
+        named, profile = settings.get("profile"), enclosing_profile(vector.folder)
         if named is not None:
             places = (root / named, vector.folder / named)
             profile = named if named in built_in_profiles() else str(next(filter(Path.is_dir, places), named))
@@ -98,7 +116,7 @@ def laid_out(vector: Vector, validator: str = "native", profile: str | None = No
             verify=settings.get("command") == "verify",
             **files,
         )
-        yield str(root / name), options
+        yield str(root / vector.input_name), options
 
 
 def _lay_out(vector: Vector, root: Path) -> None:
@@ -145,8 +163,8 @@ def _apply(vector: Vector, edit: dict[str, Any], path: Path) -> None:
         (shutil.rmtree if path.is_dir() else os.unlink)(path)
 
 
-def run_vector(vector: Vector, validator: str = "native", profile: str | None = None) -> Report:
-    with laid_out(vector, validator, profile) as (path, options):
+def run_vector(vector: Vector, validator: str = "native") -> Report:
+    with laid_out(vector, validator) as (path, options):
         return report_on(path, options)
 
 
@@ -164,6 +182,9 @@ def differences(vector: Vector, report: dict[str, Any]) -> list[str]:
         lines.append(f"unexpected {code} on {subject}: {found_pairs[code, subject].get('message', '')}")
     for wanted in expected["findings"]:
         same_pair = [f for f in report["findings"] if (f["code"], f["subject"]) == (wanted["code"], wanted["subject"])]
+        if same_pair and "predicate" not in same_pair[0]:
+            # Another implementation need not have our rules' names.
+            wanted = {key: value for key, value in wanted.items() if key != "predicate"}
         if same_pair and not any(wanted.items() <= finding.items() for finding in same_pair):
             for key in wanted:
                 if (got := same_pair[0].get(key)) != wanted[key]:

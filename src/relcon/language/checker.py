@@ -133,7 +133,7 @@ class _ProgramChecker:
 
     def _field(self, kind: str, name: str) -> ir.Definition:
         node = self.expressions.fresh("node", Type("node", kind=kind))
-        cases = []
+        cases: list[tuple[Expr, Expr, Scope]] = []
         # Subclasses come first, so that the most specific override wins.
         for sub in reversed(self.schema.values()):
             if kind not in sub.ancestors or name not in self._derived[sub.name]:
@@ -199,7 +199,8 @@ class _ProgramChecker:
             conditions.append(
                 self.expressions.condition(condition, scope.under(FAILS if verdict == "ALLOW" else PASSES))
             )
-            nodes = witness and as_set(self.expressions.value(witness, scope.knowing(conditions[-1])))
+            inside = scope.knowing(conditions[-1])
+            nodes = None if witness is None else as_set(self.expressions.value(witness, inside))
             if nodes and nodes.type.base != "node":
                 raise scope.file.error(witness, "`because` takes nodes")
             because.append(nodes)
@@ -216,22 +217,11 @@ class _ProgramChecker:
             with self._checking(f"rule {name}", where, scope):
                 rule = check_rule(self.expressions, *self._written["rule"][name])
             # A rule that asks `fails` of another is as undefined as that one.
-            inherited = (earlier for asked in self._asked(rule) for earlier in self.rules[asked].info.given)
+            parts = ir.walk_through_calls(ir.deciding_parts(rule), self.definitions)
+            asked = sorted({part.rule for part in parts if isinstance(part, ir.Fails)})
+            inherited = (earlier for other in asked for earlier in self.rules[other].info.given)
             info = rule.info._replace(given=tuple(dict.fromkeys([*rule.info.given, *inherited])))
             if name in self._tightened:
                 info = info._replace(severity="error", relaxation="hard")
             self.rules[name] = replace(rule, info=info)
         return self.rules[name]
-
-    def _asked(self, rule: ir.Rule) -> list[str]:
-        pending = [*(source.collection for source in rule.sources), *rule.conditions]
-        pending += (part for demand in rule.requirements for part in (demand.condition, demand.subject))
-        asked, followed = set(), set()
-        while pending:
-            for expr in ir.walk(pending.pop()):
-                if isinstance(expr, ir.Fails):
-                    asked.add(expr.rule)
-                elif isinstance(expr, ir.Call) and expr.definition not in followed:
-                    followed.add(expr.definition)
-                    pending.append(self.definitions[expr.definition].body)
-        return sorted(asked)

@@ -298,7 +298,9 @@ class ExpressionChecker:
             for side in (left, right) if order else ():
                 self.check_literals(side, self.order_type(order or ""), tree, scope)
         self.guard(scope, (first, left), (second, right))
-        return ir.Compare(BOOLEAN, operator, left, right, order)
+        file = scope.file
+        origin = ir.Origin(file.profile, file.path, tree.meta.line, tree.meta.column, file.written(tree))
+        return ir.Compare(BOOLEAN, operator, left, right, order, origin)
 
     def _member(self, tree: Syntax, scope: Scope, first: Syntax, second: Syntax) -> Expr:
         item, collection = self.single(first, scope), self.value(second, scope)

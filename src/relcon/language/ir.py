@@ -8,8 +8,8 @@ condition is needed. Variable names are unique within a program, but `let` puts 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from typing import Any
 
@@ -124,11 +124,21 @@ class Default(Expr):
 
 
 @dataclass(frozen=True)
+class Origin:
+    profile: str
+    path: str
+    line: int
+    column: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Compare(Expr):
     operator: str  # ==, !=, <, <=, >, >=
     left: Expr
     right: Expr
     order: str | None = None  # for <, <=, >, >= in a declared order; text outside it is incomparable
+    origin: Origin | None = field(default=None, compare=False)  # set where an author wrote it
 
 
 @dataclass(frozen=True)
@@ -274,8 +284,8 @@ def _inside(value: Any) -> Iterator[Expr]:
 
 
 def children(expr: Expr) -> Iterator[Expr]:
-    for field in fields(expr):
-        yield from _inside(getattr(expr, field.name))
+    for part in fields(expr):
+        yield from _inside(getattr(expr, part.name))
 
 
 def walk(expr: Expr) -> Iterator[Expr]:
@@ -283,6 +293,23 @@ def walk(expr: Expr) -> Iterator[Expr]:
     yield expr
     for child in children(expr):
         yield from walk(child)
+
+
+def deciding_parts(rule: Rule) -> list[Expr]:
+    """The expressions that settle whether a rule fails, and for whom."""
+    parts = [*(source.collection for source in rule.sources), *rule.conditions]
+    return parts + [part for demand in rule.requirements for part in (demand.condition, demand.subject)]
+
+
+def walk_through_calls(roots: Iterable[Expr], definitions: Mapping[str, Definition]) -> Iterator[Expr]:
+    """As `walk`, and also once through the body of each definition that is called."""
+    pending, followed = list(roots), set()
+    while pending:
+        for expr in walk(pending.pop()):
+            yield expr
+            if isinstance(expr, Call) and expr.definition not in followed:
+                followed.add(expr.definition)
+                pending.append(definitions[expr.definition].body)
 
 
 def free_variables(expr: Expr) -> frozenset[str]:
@@ -300,7 +327,7 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
             return Source(value.variable, change(value.collection))
         return tuple(map(changed, value)) if isinstance(value, tuple) else value
 
-    return replace(expr, **{field.name: changed(getattr(expr, field.name)) for field in fields(expr)})
+    return replace(expr, **{part.name: changed(getattr(expr, part.name)) for part in fields(expr)})
 
 
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:

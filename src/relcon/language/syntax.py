@@ -5,14 +5,19 @@ from __future__ import annotations
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from relcon.model.errors import ProfileError, did_you_mean
 from relcon.model.location import Location
 
-Syntax = Tree[Any]
+
+class Syntax(Tree[Any]):
+    """The grammar fixes what each child is: a tree, a token or None."""
+
+    children: list[Any]
+
 
 _PLAIN_WORDS = {"NAME": "a name", "FIELD": "a field", "NUMBER": "a number", "STRING": "a text", "$END": "the end"}
 
@@ -21,6 +26,10 @@ class RuleFile(NamedTuple):
     path: str
     profile: str
     tree: Syntax
+    text: str = ""
+
+    def written(self, tree: Syntax) -> str:
+        return " ".join(self.text[tree.meta.start_pos : tree.meta.end_pos].split())
 
     def error(self, where: Syntax | Token, message: str) -> ProfileError:
         position: Any = where if isinstance(where, Token) else where.meta
@@ -30,9 +39,8 @@ class RuleFile(NamedTuple):
 def build_parser(**options: Any) -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
     # The basic lexer keeps `requirement` one word, where the contextual one would see `require ment`.
-    return Lark(
-        grammar, parser="lalr", lexer="basic", propagate_positions=True, start=["start", "placeholder"], **options
-    )
+    options |= {"parser": "lalr", "lexer": "basic", "start": ["start", "placeholder"]}
+    return Lark(grammar, propagate_positions=True, tree_class=Syntax, **options)
 
 
 _parser = cache(build_parser)
@@ -40,9 +48,14 @@ _parser = cache(build_parser)
 
 def parse(text: str, path: str, start: str = "start") -> Syntax:
     try:
-        return _parser().parse(text, start=start)
+        return cast(Syntax, _parser().parse(text, start=start))
     except UnexpectedInput as error:
         raise ProfileError(_explain(error), Location(path, max(error.line, 1), max(error.column, 1))) from None
+
+
+def tokens(text: str) -> list[Token]:
+    """The tokens of a text that parses, comments included."""
+    return [token for token in _parser().lex(text, dont_ignore=True) if not token.isspace()]
 
 
 def _explain(error: UnexpectedInput) -> str:
@@ -84,7 +97,7 @@ def text_of(text: Syntax) -> str:
 def settings_of(file: RuleFile, declaration: Syntax, allowed: dict[str, bool]) -> list[tuple[str, str]]:
     """The `key "text"` lines of a header or code; `allowed` says which keys take a text."""
     found = []
-    for setting in declaration.find_data("setting"):
+    for setting in (child for child in declaration.children if getattr(child, "data", None) == "setting"):
         key, text = setting.children
         if key not in allowed:
             raise file.error(key, f"unknown setting `{key}`{did_you_mean(key, allowed)}")

@@ -64,7 +64,8 @@ def admit(graph: Graph, node: Node, slot: Slot, written: Any, author: int = OBSE
         entries = written
     else:
         entries = (written,)
-    good, bad = {}, {}
+    good: dict[Any, None] = {}
+    bad: dict[tuple[type, Any], Breach] = {}
     for entry in entries:
         value = _resolved(graph, field, entry) if field.target else _typed(field, entry, author == UNTYPED_AUTHOR)
         for check, holds in slot.value_tests:

@@ -47,7 +47,8 @@ Place: TypeAlias = "Location | Source | tuple[Place, *tuple[str | int, ...]] | N
 def locate(place: Place, *keys: str | int) -> Location | None:
     """Resolve a place, or the place of `keys` inside it."""
     while isinstance(place, tuple) and not isinstance(place, Location):
-        place, keys = place[0], (*place[1:], *keys)
+        place, *outer = place
+        keys = (*outer, *keys)
     if place is None or isinstance(place, Location):
         return place
     return place.locate(keys)

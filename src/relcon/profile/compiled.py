@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relcon.model.errors import ProfileError
 from relcon.model.graph import Graph
+from relcon.model.node import Node
 from relcon.model.report import ProfileId
 from relcon.model.rules import CodeInfo, RowInfo, RuleInfo
 from relcon.model.schema import Schema
@@ -40,6 +41,7 @@ class Profile:
         self._globals: dict[str, Any] = {}
         exec(compiled.static_code, self._globals)
         self.schema: Schema = self._globals["SCHEMA"]
+        self.classes: dict[str, type[Node]] = self._globals["CLASSES"]
         self.rules: dict[str, RuleInfo] = self._globals["RULES"]
         self.codes: dict[str, CodeInfo] = self._globals["CODES"]
         self.tables: dict[str, tuple[RowInfo, ...]] = self._globals["TABLES"]

@@ -21,7 +21,7 @@ _PLACES_A_WITNESS = 10
 
 def findings_of(profile: Profile, outcome: Outcome, graph: Graph | None = None) -> list[Finding]:
     """Sorted by place, with repeats left out. With `graph`, a dangling name comes with the nearest real one."""
-    wording = BreachWording(profile.schema, graph.names if graph else dict.fromkeys(profile.schema, {}))
+    wording = BreachWording(profile.schema, graph.names if graph else {name: {} for name in profile.schema})
     findings = [_of_breach(breach, wording) for breach in outcome.breaches]
     findings += map(_of_other_breach, outcome.other_breaches)
     waivers: dict[tuple[str | None, str | None], Finding] = {}

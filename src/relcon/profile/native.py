@@ -8,7 +8,7 @@ from typing import Any
 
 from relcon.model.graph import Graph, Mark
 from relcon.model.node import Node
-from relcon.model.rules import Outcome, Violation
+from relcon.model.rules import Outcome, RuleInfo, Violation
 from relcon.model.values import EXACT
 from relcon.profile.compiled import Profile
 
@@ -16,12 +16,19 @@ from relcon.profile.compiled import Profile
 def run_native(profile: Profile, graph: Graph, since: Mark | None = None) -> Outcome:
     """Check all nodes, or with `since` only the newer ones. Then `checked` lists only rules that had a new node."""
     graph.link()
-    run, members = graph.compiled["RUN"], graph.members
+    violations, checked = run_rules(profile.rules, graph.compiled["RUN"], graph, since)
+    return Outcome(graph.breaches[since.breaches if since else 0 :], violations, checked, [], {})
+
+
+def run_rules(
+    rules: dict[str, RuleInfo], run: dict[str, Callable[..., int]], graph: Graph, since: Mark | None = None
+) -> tuple[list[Violation], dict[str, int]]:
+    members = graph.members
     violations: list[Violation] = []
     checked: dict[str, int] = {}
     unproven: set[str] = set()
     with localcontext(EXACT):
-        for name, rule in profile.rules.items():
+        for name, rule in rules.items():
             if unproven and not unproven.isdisjoint(rule.given):
                 unproven.add(name)
                 continue
@@ -32,7 +39,7 @@ def run_native(profile: Profile, graph: Graph, since: Mark | None = None) -> Out
             checked[name] = run[name](nodes, violations.append)
             if len(violations) > before:
                 unproven.add(name)
-    return Outcome(graph.breaches[since.breaches if since else 0 :], violations, checked, [], {})
+    return violations, checked
 
 
 def function(graph: Graph, name: str) -> Callable[..., Any]:

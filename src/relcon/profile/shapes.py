@@ -86,7 +86,7 @@ class ShapesGraph:
             self._check_terms(file, subject, predicate, value)
             changes = predicate in _WEAKENING or str(predicate) in RC
             if described_by != file.profile and changes and (subject, predicate, value) not in self.graph:
-                message = f"`{local_name(subject)}` is inherited from {described_by}, so `{local_name(predicate)}` cannot change it"
+                message = f"`{local_name(subject)}` is inherited from {described_by}, and cannot be changed like this"
                 raise self.error(subject, message, predicate, file=file)
             self.graph.add((subject, predicate, value))
         for prefix, namespace in part.namespaces():

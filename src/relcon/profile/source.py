@@ -49,7 +49,7 @@ def read_profile(name: str) -> ProfileSource:
     orders = read_orders(rules)
     shapes = ShapesGraph(
         [
-            ShapeFile(path, _text(path, data), folder.id, folder.settings["shape_code"], is_built_in(place))
+            ShapeFile(path, decoded(path, data), folder.id, folder.settings["shape_code"], is_built_in(place))
             for place, folder in folders.items()
             for path, data in folder.files.values()
             if path.lower().endswith(".ttl")
@@ -77,7 +77,7 @@ def _read_folder(folder: str, done: dict[str, _Folder], extended_by: tuple[str, 
         return done[folder]
     files = source_files(folder)
     rules = [
-        RuleFile(path, "", parse(_text(path, data), path))
+        RuleFile(path, "", parse(text := decoded(path, data), path), text)
         for path, data in files.values()
         if path.lower().endswith(".rules")
     ]
@@ -110,7 +110,7 @@ def _read_folder(folder: str, done: dict[str, _Folder], extended_by: tuple[str, 
     return done[folder]
 
 
-def _text(path: str, data: bytes) -> str:
+def decoded(path: str, data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -25,8 +25,8 @@ from relcon.model.values import Foreign, Instant, is_writable"""
 def generate(schema: Schema, program: ir.Program) -> tuple[str, str]:
     """The static program, and the one that binds to a global `graph`.
 
-    The first defines SCHEMA, RULES, SHAPE_PREDICATES, CODES and TABLES. The second fills the graph's makers and linkers, and defines
-    RUN (a function for each rule), FUNCTIONS, DECIDE and BLOCKS.
+    The first defines SCHEMA, CLASSES, RULES, SHAPE_PREDICATES, CODES and TABLES. The second fills the graph's makers
+    and linkers, and defines RUN (a function for each rule), FUNCTIONS, DECIDE and BLOCKS.
     """
     out = Writer()
     records = RecordCompiler(out, schema)
@@ -48,9 +48,22 @@ def generate(schema: Schema, program: ir.Program) -> tuple[str, str]:
         (edge.variable.type.kind, compiler.function_of([edge.variable], edge.collection)) for edge in program.blocks
     ]
     for target, entries in (("FUNCTIONS", functions), ("RUN", rules), ("DECIDE", tables)):
-        out.emit(f"{target} = {{{', '.join(f'{name!r}: {source}' for name, source in entries.items())}}}")
+        _emit_table(out, target, entries)
     out.emit(f"BLOCKS = [{', '.join(f'({kind!r}, {function})' for kind, function in blocks)}]")
     return "\n".join(out.static), "\n".join(out.lines)
+
+
+def generate_rules(schema: Schema, program: ir.Program) -> tuple[str, str]:
+    """Likewise, but only RUN, for graphs that already exist. The static program needs their CLASSES."""
+    out = Writer()
+    out.static.append(_IMPORTS)
+    compiler = LoopCompiler(out, schema, program)
+    _emit_table(out, "RUN", {name: _rule(compiler, rule) for name, rule in program.rules.items()})
+    return "\n".join(out.static), "\n".join(out.lines)
+
+
+def _emit_table(out: Writer, target: str, entries: dict[str, str]) -> None:
+    out.emit(f"{target} = {{{', '.join(f'{name!r}: {source}' for name, source in entries.items())}}}")
 
 
 def _shape_predicates(schema: Schema) -> dict[tuple[str, str], str]:

@@ -30,9 +30,9 @@ class Level:
 def plan(
     schema: Schema, sources: Sequence[ir.Source], conditions: Sequence[Expr], given_first: bool = False
 ) -> tuple[list[Expr], list[Level]]:
-    """The conditions that need no loop, and the loops. With `given_first`, the caller supplies the first one's nodes."""
+    """The conditions that need no loop, and the loops. With `given_first`, the caller gives the first's nodes."""
     levels = [Level(source.variable, source.collection) for source in sources]
-    outside = []
+    outside: list[Expr] = []
     for condition in conditions:
         used = free_variables(condition)
         level = next((level for level in reversed(levels) if level.variable.name in used), None)

@@ -1,0 +1,33 @@
+"""Formats the rule files of a profile in place."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from pathlib import Path
+
+from relcon.language.formatter import format_rules
+from relcon.model.errors import UsageError
+from relcon.profile.files import find_profile, source_files
+from relcon.profile.source import decoded
+
+
+def format_profile(name: str, write: bool) -> list[str]:
+    """The files that change. If one does not parse, none is written."""
+    files = [
+        (path, data) for path, data in source_files(find_profile(name)).values() if path.lower().endswith(".rules")
+    ]
+    if not files:
+        raise UsageError(f"there is no `.rules` file in {name}")
+    formatted = {path: format_rules(decoded(path, data), path).encode() for path, data in files}
+    changed = [path for path, data in files if formatted[path] != data]
+    for path in changed if write else ():
+        real = Path(path).resolve()
+        draft = real.with_name(f".{real.name}.{os.getpid()}")
+        try:
+            draft.write_bytes(formatted[path])
+            shutil.copymode(real, draft)
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
+    return changed

@@ -1,0 +1,68 @@
+import json
+from pathlib import Path
+
+import jsonschema_rs
+import pytest
+import yaml
+from support.generated_docs import DOCS, generated_files
+
+from relcon.conformance.coverage import coverage_of, weaknesses
+from relcon.conformance.suite import Suite
+from relcon.conformance.vectors import BUILT_IN_VECTORS, find_vectors, laid_out
+from relcon.profile.explanations import built_in_explanations
+
+
+@pytest.mark.parametrize("name", ["release", "mission", "governed-work", "harness"])
+def test_every_rule_has_its_vectors_and_no_mutant_survives(name):
+    suite, said = Suite.at(name), []
+    results = suite.run(said.append)
+    (profile,) = suite.profiles
+    assert not profile.needs_shacl
+    assert [message for _, message in weaknesses(profile, coverage_of(profile, results.reports))] == []
+    assert results.failed + suite.mutate(said.append, results) == 0, said
+
+
+def test_every_code_is_explained():
+    entries = [entry for _, own in built_in_explanations() for entry in own.values()]
+    assert len(entries) > 60
+    assert [entry.info.code for entry in entries if not all(entry.info) or not (entry.rules or entry.shapes)] == []
+
+
+def test_generated_files_have_not_drifted():
+    stale = [path.name for path, text in generated_files().items() if path.read_text("utf-8") != text]
+    assert stale == [], "run python tests/support/generated_docs.py"
+
+
+def validator(name):
+    return jsonschema_rs.validator_for(json.loads((DOCS / "schemas" / f"{name}.schema.json").read_text("utf-8")))
+
+
+def test_the_manifest_schema_takes_the_example_and_refuses_slips():
+    text = (DOCS / "examples/market-study/release.yaml").read_text("utf-8")
+    assert validator("manifest").is_valid(yaml.safe_load(text))
+    assert validator("manifest").is_valid(
+        yaml.safe_load(text.replace("[survey]", f"[{{id: survey, sha256: {'a' * 64}}}]", 1))
+    )
+    for old, new in [
+        ("derived_from", "derive_from"),
+        ("type: asset", "type: assets"),
+        ("origin: live", "origin: life"),
+    ]:
+        assert not validator("manifest").is_valid(yaml.safe_load(text.replace(old, new)))
+
+
+@pytest.mark.parametrize("name", ["mission", "governed-work", "harness"])
+def test_the_receipt_schemas_take_every_lawful_receipt(name):
+    schema, receipts = validator("receipt" if name == "mission" else f"receipt.{name}"), []
+    for vector in find_vectors(BUILT_IN_VECTORS / name):
+        if vector.expected.get("conforms") and vector.input_name.endswith(".jsonl"):
+            with laid_out(vector) as (path, _):
+                receipts += map(json.loads, filter(str.strip, Path(path).read_text("utf-8-sig").splitlines()))
+    assert [error.message for receipt in receipts for error in schema.iter_errors(receipt)] == []
+    assert not schema.is_valid(receipts[0] | {"bearer": "lead"})
+
+
+def test_the_trust_schema():
+    signer = {"id": "ci", "key": "ci.pub", "roles": ["releaser"]}
+    assert validator("trust").is_valid({"relcon": 1, "signers": [signer]})
+    assert not validator("trust").is_valid({"relcon": 1, "signers": [signer | {"role": "releaser"}]})
