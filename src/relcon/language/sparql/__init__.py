@@ -1,0 +1,1 @@
+"""The SPARQL back end: rules as SPARQL 1.1 queries. `queries` is the way in."""

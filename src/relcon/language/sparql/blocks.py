@@ -1,0 +1,177 @@
+"""Variables, and the subqueries that stand in for the correlated ones that SPARQL lacks.
+
+A subquery sees no outer variable. So it is a table: for each outer variable that it mentions (its keys) it states
+again where that variable comes from, gives one row for each combination of keys, and is joined on them. A key's domain
+need only cover the values that the outer query can give it. Where repeating the true one would repeat another table,
+the whole class stands in, which keeps a query's size from doubling with each level of nesting.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, Self
+
+from relcon.language import ir
+from relcon.language.sparql.pattern import Draft, Pattern, is_variable
+from relcon.language.sparql.text import NO_NODE, iri
+from relcon.model.schema import Schema
+
+
+class Closure(NamedTuple):
+    expr: ir.Expr
+    scope: Scope
+
+
+class Variable(NamedTuple):
+    """A loop's variable, or a node that was costly to find. It ranges over `collection`, or else over its class."""
+
+    term: str
+    kind: str | None
+    collection: Closure | None = None
+    optional: bool = False
+
+
+class Argument(NamedTuple):
+    """An argument that each subquery computes again. `term` is what it was where the call is."""
+
+    term: str
+    value: Closure
+
+
+Scope = dict[str, Variable | Argument]
+
+
+class Vocabulary:
+    """The schema and the program, with what has been worked out about them."""
+
+    def __init__(self, schema: Schema, program: ir.Program) -> None:
+        self.schema = schema
+        self.program = program
+        self.failures: dict[str, ir.Expr] = {}
+        self._free: dict[int, tuple[ir.Expr, list[str]]] = {}
+
+    def class_iri(self, kind: str | None) -> str:
+        return iri(self.schema[kind or ""].iri)
+
+    def field_iri(self, kind: str | None, name: str) -> str:
+        return iri(self.schema[kind or ""].fields[name].iri)
+
+    def free(self, expr: ir.Expr) -> list[str]:
+        # By identity, since hashing an expression walks all of it. The entry keeps its expression alive.
+        if id(expr) not in self._free:
+            self._free[id(expr)] = expr, sorted(ir.free_variables(expr))
+        return self._free[id(expr)][1]
+
+    def variables(self, expr: ir.Expr, scope: Scope) -> Iterator[str]:
+        """The query's variables on which an expression depends."""
+        for name in self.free(expr):
+            meaning = scope[name]
+            yield from [meaning.term] if isinstance(meaning, Variable) else self.variables(*meaning.value)
+
+
+class Block(Pattern, ABC):
+    """A pattern that needs nothing from outside."""
+
+    def __init__(self, draft: Draft, words: Vocabulary, narrowing: Iterable[tuple[set[str], Closure]] = ()) -> None:
+        super().__init__(draft)
+        self.words = words
+        self.keys: dict[str, Variable] = {}
+        self.tables_used = 0
+        # Cheap conditions that this block or one around it demands, each with its variables.
+        self._narrowing = list(narrowing)
+
+    @abstractmethod
+    def members(self, expr: ir.Expr, scope: Scope, into: str) -> None:
+        """Give a solution for each member, as `into`; if that is bound already, keep the solutions where it is one.
+
+        A single value is a set of one or none. A member may come more than once.
+        """
+
+    @abstractmethod
+    def demand(self, condition: ir.Expr, scope: Scope) -> None:
+        """Keep the solutions in which a condition holds. One may come more than once."""
+
+    def inner(self) -> Self:
+        return type(self)(self.draft, self.words, self._narrowing)
+
+    def state(self, variable: Variable) -> str:
+        """Make a variable available, as a key if it comes from outside."""
+        term = variable.term
+        if term not in self.bound:
+            if variable.collection is not None:
+                self.members(*variable.collection, term)
+            elif variable.optional:
+                either = f"{{ {{ {term} a {self.words.class_iri(variable.kind)} }} UNION {{ BIND({NO_NODE} AS {term}) }} }}"
+                self.join(f"{{ {self.draft.select([term], either)} }}", [term])
+            else:
+                self.triple(term, "a", self.words.class_iri(variable.kind))
+            self.keys[term] = variable
+        return term
+
+    def loop(
+        self, sources: Iterable[ir.Source], conditions: Iterable[ir.Expr], scope: Scope, named: dict[str, str] | None = None
+    ) -> Scope:
+        """Give a solution for each combination. `named` chooses the terms of some variables."""
+        for source in sources:
+            name, kind = source.variable.name, source.variable.type.kind
+            term, tables = (named or {}).get(name) or self.draft.fresh(), self.tables_used
+            self.members(source.collection, scope, term)
+            is_costly = kind is not None and self.tables_used > tables
+            scope = scope | {name: Variable(term, kind, None if is_costly else Closure(source.collection, scope))}
+        for condition in sorted(conditions, key=_may_need_table):
+            self.narrow(condition, scope)
+        return scope
+
+    def narrow(self, condition: ir.Expr, scope: Scope) -> None:
+        """Demand a condition, and if it is cheap, spare later tables the keys that it rules out."""
+        tables = self.tables_used
+        self.demand(condition, scope)
+        if self.tables_used == tables:
+            self._narrowing.append((set(self.words.variables(condition, scope)), Closure(condition, scope)))
+
+    def _cover(self, keys: dict[str, Variable], outer: Block) -> None:
+        for variable in keys.values():
+            self.state(variable)
+        for variables, condition in outer._narrowing:
+            if variables and variables <= keys.keys():
+                self.demand(*condition)
+
+    def _attach(self, keys: dict[str, Variable], query: str, results: Iterable[str]) -> None:
+        for variable in keys.values():
+            self.state(variable)
+        self.join(f"{{ {query} }}", [*keys, *filter(is_variable, results)])
+        self.tables_used += 1
+
+    def aggregate(self, rows: Self, *aggregates: str, distinct: Iterable[str] = ()) -> list[str]:
+        """Join the aggregates of an inner block, and give their variables.
+
+        Each group also has a row that binds the keys alone, so that a group with no rows has a result too.
+        With `distinct`, rows that agree on those variables count once.
+        """
+        keys, blank = rows.keys.copy(), self.inner()
+        rows._cover(keys, self)
+        blank._cover(keys, self)
+        found = f"{{ {self.draft.select([*keys, *distinct], rows.text())} }}" if distinct else rows.text()
+        results = [self.draft.fresh() for _ in aggregates]
+        columns = [f"({aggregate} AS {result})" for aggregate, result in zip(aggregates, results, strict=True)]
+        self._attach(keys, self.draft.select(keys, f"{{ {found} UNION {blank.text()} }}", columns), results)
+        self.present.update(results)
+        return results
+
+    def alternatives(self, fillers: Iterable[Callable[[Self], None]], into: str) -> None:
+        """Join the union of inner blocks, each of which binds the variable `into`."""
+        branches, keys = [], dict[str, Variable]()
+        for fill in fillers:
+            branches.append(self.inner())
+            fill(branches[-1])
+            keys |= branches[-1].keys
+        for branch in branches:
+            branch._cover(keys, self)
+        union = " UNION ".join(branch.text() for branch in branches)
+        self._attach(keys, self.draft.select([*keys, into], f"{{ {union} }}"), [into])
+        self.present.add(into)
+
+
+def _may_need_table(condition: ir.Expr) -> bool:
+    return any(isinstance(part, ir.Fold | ir.Call | ir.Fails | ir.The) for part in ir.walk(condition))

@@ -1,0 +1,155 @@
+"""The queries of a profile's rules, and how to read their answers.
+
+They are plain SPARQL 1.1 over the default graph, which holds one release or mission with no value that breaks its shape.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from functools import cache
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from relcon.language import ir
+from relcon.language.scope import negated
+from relcon.language.sparql import folds
+from relcon.language.sparql.blocks import Scope, Vocabulary
+from relcon.language.sparql.expressions import Lowering
+from relcon.language.sparql.pattern import Draft
+from relcon.language.sparql.text import NO_NODE
+from relcon.model.errors import LimitError
+from relcon.model.rules import Outcome, Violation
+from relcon.model.schema import Schema
+from relcon.model.values import Instant
+
+# Runs a SELECT. A row maps the name of each bound variable to an IRI or to a literal's text.
+Select = Callable[[str], Iterable[Mapping[str, str]]]
+
+PAST_LIMIT = (
+    "meets a number of 10^20 or more, a number with more than 18 decimals, or a regular expression that the SPARQL engine "
+    "cannot read"
+)
+_READERS: dict[str, Callable[[str], Any]] = {
+    "number": Decimal,
+    "instant": Instant.parse,
+    "boolean": lambda text: text in ("true", "1"),
+}
+
+
+class Query(NamedTuple):
+    text: str
+    guards: tuple[str, ...]  # if one of these queries has a row, the engine cannot answer `text` exactly
+    rule: str
+
+    def demand_exact(self, select: Select) -> None:
+        if any(list(select(guard)) for guard in self.guards):
+            raise LimitError(f"rule `{self.rule}` {PAST_LIMIT}; the native validator has no such limit")
+
+    def rows(self, select: Select) -> Iterable[Mapping[str, str]]:
+        self.demand_exact(select)
+        return select(self.text)
+
+
+class RuleQueries:
+    """Writes each query once, when it is first asked for."""
+
+    def __init__(self, schema: Schema, program: ir.Program) -> None:
+        self.rules = program.rules
+        self._words = Vocabulary(schema, program)
+        self.checked = cache(self._checked)
+        self.findings = cache(self._findings)
+        self.constraint = cache(self._constraint)
+
+    def _open(self, name: str, focus: tuple[str, ...] = ()) -> tuple[Lowering, Scope, list[str]]:
+        rule, block = self.rules[name], Lowering(Draft(name, focus), self._words)
+        scope = block.loop(rule.sources, rule.conditions, {})
+        return block, scope, [scope[source.variable.name].term for source in rule.sources]
+
+    def _checked(self, name: str) -> Query:
+        """One row, in which ?checked is the number of combinations that a rule applies to."""
+        block, _, variables = self._open(name)
+        combinations = f"{{ {block.draft.select(variables, block.text())} }}"
+        return _query(block.draft, block.draft.select([], combinations, ["(COUNT(*) AS ?checked)"]))
+
+    def _findings(self, name: str, index: int) -> Query:
+        """A row for each combination that fails one `require`. `violations` reads them."""
+        block, scope, variables = self._open(name)
+        block.narrow(negated(self.rules[name].requirements[index].condition), scope)
+        columns = _columns(self.rules[name], index)
+        for column, expr in columns.items():
+            block.assign(f"?{column}", folds.listed(block, expr, scope) if expr.type.many else block.value(expr, scope))
+        return _query(block.draft, block.draft.select([*variables, *(f"?{one}" for one in columns)], block.text()))
+
+    def _constraint(self, name: str, index: int) -> Query:
+        """One `require` as a SHACL-SPARQL constraint. It judges the whole graph, whatever $this is.
+
+        ?value is the subject, or the first variable if that is missing; ?observed and ?expected are for a message.
+        """
+        block, scope, (first, *_) = self._open(name, ("$this",))
+        rule = self.rules[name]
+        requirement = rule.requirements[index]
+        block.narrow(negated(requirement.condition), scope)
+        subject = block.value(requirement.subject, scope)
+        block.assign("?value", subject if block.is_present(subject) else f"IF({block.has(subject)}, {subject}, {first})")
+        sides = shown_sides(rule, index)
+        for side, expr in sides.items():
+            term = block.value(expr, scope)
+            # pySHACL puts the text into a message by a regular expression, which a backslash would break.
+            block.assign(f"?{side}", f'IF({block.has(term)}, REPLACE(STR({term}), "[\\\\\\\\]", "%5C"), "missing")')
+        return _query(block.draft, block.draft.select(["?value", *(f"?{side}" for side in sides)], block.text()))
+
+    def violations(self, name: str, index: int, select: Select, node_at: Callable[[str], Any]) -> list[Violation]:
+        """Run `findings`. `node_at` gives the node that has an IRI."""
+        rule = self.rules[name]
+        columns, texts = _columns(rule, index), len(rule.requirements[index].values)
+        found = []
+        for row in self.findings(name, index).rows(select):
+            subject, first, at, *rest = (_read(row.get(column), expr.type, node_at) for column, expr in columns.items())
+            found.append(Violation(name, index, subject, first, at, tuple(rest[:texts]), tuple(rest[texts:])))
+        return found
+
+    def run(self, select: Select, failures: Callable[[str, int], list[Violation]]) -> Outcome:
+        """Run every rule that `given` allows. `failures` gives the violations of one `require`."""
+        outcome, unproven = Outcome([], [], {}, [], {}), set[str]()
+        for name, rule in self.rules.items():
+            if not unproven.isdisjoint(rule.info.given):
+                unproven.add(name)
+                continue
+            outcome.checked[name] = sum(int(row["checked"]) for row in self.checked(name).rows(select))
+            for index in range(len(rule.requirements) if outcome.checked[name] else 0):
+                if found := failures(name, index):
+                    outcome.violations.extend(found)
+                    unproven.add(name)
+        return outcome
+
+
+def shown_sides(rule: ir.Rule, index: int) -> dict[str, ir.Expr]:
+    """Which of ?observed and ?expected a constraint gives."""
+    texts = rule.info.requirements[index]
+    places = {"observed": texts.observed, "expected": texts.expected}
+    values = {side: rule.requirements[index].values[place] for side, place in places.items() if place is not None}
+    return {side: value for side, value in values.items() if not value.type.many}
+
+
+def _columns(rule: ir.Rule, index: int) -> dict[str, ir.Expr]:
+    requirement = rule.requirements[index]
+    return {
+        "subject": requirement.subject,
+        "first": rule.sources[0].variable,
+        "at": requirement.at,
+        **{f"shown{number}": value for number, value in enumerate(requirement.values)},
+        **{f"because{number}": nodes for number, nodes in enumerate(requirement.because)},
+    }
+
+
+def _query(draft: Draft, text: str) -> Query:
+    start = " ".join(["SELECT", *draft.focus, "(1 AS ?limit) WHERE"])
+    return Query(text, tuple(f"{start} {guard} LIMIT 1" for guard in draft.guards), draft.rule)
+
+
+def _read(text: str | None, type: ir.Type, node_at: Callable[[str], Any]) -> Any:
+    read = node_at if type.base == "node" else _READERS.get(type.base, str)
+    if type.many:
+        return frozenset(read(unquote(member[1:])) for member in (text or "").split())
+    return None if text is None or (type.base == "node" and f"<{text}>" == NO_NODE) else read(text)

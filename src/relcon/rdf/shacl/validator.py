@@ -1,0 +1,122 @@
+"""The `shacl` validator. It sees a graph only as triples, and nothing of what `native` decided about them."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from decimal import localcontext
+from functools import cache, cached_property, partial
+from typing import cast
+
+import rdflib
+from pyshacl import Shape
+
+from relcon.language.sparql.queries import RuleQueries, Select
+from relcon.model.errors import DisagreementError, LimitError, UsageError
+from relcon.model.graph import Graph
+from relcon.model.rules import Outcome, Violation
+from relcon.profile.source import ProfileSource
+from relcon.rdf import terms
+from relcon.rdf.lift import Lift
+from relcon.rdf.shacl import engine
+from relcon.rdf.shacl.objects import ObjectShapes
+from relcon.rdf.shacl.shapes import add_requirement
+
+_STORES = {"oxigraph": engine.oxigraph_graph, "rdflib": engine.rdflib_graph}
+_PROFILES_KEPT = 8
+_RDFLIB_FRAMES = 5_000
+_RDFLIB_DIGITS = 200
+
+
+class _Prepared:
+    """What can be kept from one run of a profile to the next."""
+
+    def __init__(self, source: ProfileSource) -> None:
+        self.source = source
+        self.objects = ObjectShapes(source)
+        self.requirement = cache(self._requirement)
+
+    @cached_property
+    def queries(self) -> RuleQueries:
+        return RuleQueries(self.source.schema, self.source.program)
+
+    def _requirement(self, rule: str, index: int) -> Shape:
+        shapes = rdflib.Graph(bind_namespaces="none")
+        add_requirement(shapes, self.queries, self.queries.rules[rule], index)
+        return engine.targeting_shapes(shapes)[0]
+
+
+_kept: list[_Prepared] = []
+
+
+def _prepare(source: ProfileSource) -> _Prepared:
+    prepared = next((known for known in _kept if known.source is source), None)
+    if prepared is None:
+        prepared = _Prepared(source)
+        _kept[:] = [prepared, *_kept[: _PROFILES_KEPT - 1]]
+    return prepared
+
+
+def run_shacl(source: ProfileSource, graph: Graph, *, only_uncompiled: bool = False, store: str = "oxigraph") -> Outcome:
+    """Judge a linked graph. With `only_uncompiled`, give only the breaches that `native` cannot find.
+
+    `store` runs the rules. The profile's own shapes always run on rdflib, which keeps each literal as it was written.
+    """
+    if store not in _STORES:
+        raise UsageError(f"unknown store `{store}`; choose {' or '.join(_STORES)}")
+    prepared, lift = _prepare(source), Lift(graph)
+    # A graph that declared its own subclasses could make a node fit any `sh:class`.
+    triples = (triple for triple in engine.exact_triples(lift.ntriples()) if triple[1] != rdflib.RDFS.subClassOf)
+    data = engine.rdflib_graph(triples)
+    try:
+        objects = prepared.objects.judge(data, lift, only_uncompiled)
+        if only_uncompiled:
+            return objects
+        facts = list(_facts(data, lift))
+        with _within_rdflib_limits(facts) if store == "rdflib" else nullcontext():
+            rules = _run_rules(prepared, _STORES[store](facts), lift)
+    except RecursionError:
+        raise LimitError("a path or a query is deeper than rdflib can follow") from None
+    return objects._replace(violations=rules.violations, checked=rules.checked)
+
+
+def _facts(data: rdflib.Graph, lift: Lift) -> Iterator[engine.Triple]:
+    """What rules may read: the time, and the classes and fields of nodes."""
+    yield from cast("Iterator[engine.Triple]", data.triples((rdflib.URIRef(lift.run[1:-1]), None, None)))
+    readable = {name: {terms.TYPE, *(field.iri for field in kind.fields.values())} for name, kind in lift.graph.schema.items()}
+    for iri, node in lift.nodes.items():
+        for triple in data.triples((rdflib.URIRef(iri), None, None)):
+            if str(triple[1]) in readable[node._kind.name]:
+                yield cast("engine.Triple", triple)
+
+
+@contextmanager
+def _within_rdflib_limits(facts: list[engine.Triple]) -> Iterator[None]:
+    for _, _, value in facts:
+        if getattr(value, "datatype", None) == rdflib.XSD.dateTime and re.search(r"\.\d{7}", value):
+            raise LimitError(f"rdflib compares times only to the microsecond, and the graph holds {value}")
+    frames = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(frames, _RDFLIB_FRAMES))
+    try:
+        with localcontext(prec=_RDFLIB_DIGITS):
+            yield
+    finally:
+        sys.setrecursionlimit(frames)
+
+
+def _run_rules(prepared: _Prepared, data: rdflib.Graph, lift: Lift) -> Outcome:
+    select: Select = cache(partial(engine.select, data))  # many rules share their guards
+    queries = prepared.queries
+
+    def failures(rule: str, index: int) -> list[Violation]:
+        """pySHACL decides. A result holds only one value, so a second query gathers those that the finding shows."""
+        queries.constraint(rule, index).demand_exact(select)
+        subjects = {lift.nodes[str(result.value)] for result in engine.validate(prepared.requirement(rule, index), data)}
+        found = queries.violations(rule, index, select, lift.nodes.__getitem__) if subjects else []
+        if subjects != {violation.subject or violation.first for violation in found}:
+            raise DisagreementError(f"the two queries of rule `{rule}` disagree, which is a fault in relcon")
+        return found
+
+    return queries.run(select, failures)
