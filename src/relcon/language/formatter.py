@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from lark import Token
 
+from relcon.language.rules import DETAILS
 from relcon.language.syntax import Syntax, parse, tokens
 
 _STEP = 2
@@ -50,8 +51,12 @@ def _line_starts(tree: Syntax) -> dict[int, int]:
         indents[declaration.meta.start_pos] = 0
         if declaration.data in _BLOCKS:
             indents[declaration.meta.end_pos - 1] = 0
-            parts = (part for part in declaration.children if isinstance(part, Syntax) and part.data not in _HEADING)
-            indents |= {part.meta.start_pos: _STEP for part in parts}
+            parts = [part for part in declaration.children if isinstance(part, Syntax) and part.data not in _HEADING]
+            demands = [part.meta.start_pos for part in parts if part.data in ("require", "waive")]
+            for part in parts:
+                # With several `require`s, the indent shows which one a message belongs to.
+                is_nested = len(demands) > 1 and part.data in DETAILS and part.meta.start_pos > demands[0]
+                indents[part.meta.start_pos] = _STEP * 2 if is_nested else _STEP
     return indents
 
 

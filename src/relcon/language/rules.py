@@ -14,7 +14,7 @@ from relcon.model.errors import ProfileError, did_you_mean
 from relcon.model.rules import RequirementInfo, RuleInfo, Template
 
 SOFT = ("expression_soft", "procedure_adaptive")
-_DETAILS = ("subject", "at", "observed", "expected", "message", "fix", "because")
+DETAILS = ("subject", "at", "observed", "expected", "message", "fix", "because")
 
 
 def check_rule(checker: CallChecker, file: RuleFile, tree: Syntax) -> ir.Rule:
@@ -34,7 +34,7 @@ def check_rule(checker: CallChecker, file: RuleFile, tree: Syntax) -> ir.Rule:
             given += (_prerequisite(checker, earlier, scope) for earlier in clause.children)
         elif clause.data != "sources" and not sources:
             raise file.error(clause, "a rule starts with `for x in Class`")
-        elif clause.data in _DETAILS:
+        elif clause.data in DETAILS:
             (demands[-1][1] if demands else common).append(clause)
         elif clause.data in ("require", "waive"):
             demands.append((clause, []))

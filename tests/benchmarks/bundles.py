@@ -1,0 +1,53 @@
+"""Generates bundles of any size for the benchmarks."""
+
+import json
+import random
+from pathlib import Path
+
+DEPTH = 20
+EXPOSURES = ["local", "pinned_remote", "open_remote"]
+
+
+def write_manifest(folder: Path, artifacts, **more):
+    manifest = {"relcon": 1, "id": folder.name, "artifacts": artifacts, **more}
+    (folder / "release.json").write_text(json.dumps(manifest, indent=1))
+
+
+def write_file(folder: Path, path, content):
+    target = folder / path
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def layered_bundle(folder: Path, size):
+    """Chains of 20 artifacts, each a small CSV file, and one claim for each chain.
+
+    One chain in five ends in an artifact with a fault: it hides its exposure, or names an input that is not there.
+    One claim in a hundred has no evidence. Returns the (code, subject) of every fault.
+    """
+    chance, artifacts, claims, faults = random.Random(size), [], [], set()
+    for number in range(size):
+        name, step = f"a{number}", number % DEPTH
+        path = write_file(folder, f"data/{number // 1000}/{name}.csv", f"sample,reading\n{number},{chance.random()}\n")
+        artifact = {"id": name, "type": "finding" if step else "evidence", "path": path}
+        artifact["mode"] = {"exposure": "pinned_remote"}
+        if step:
+            artifact["derived_from"] = [f"a{number - 1}"]
+        if step == DEPTH - 1 and chance.random() < 0.2:
+            if chance.random() < 0.5:
+                artifact["mode"] = {"exposure": "local"}
+                faults.add(("SIP_RC_MODE_PROMOTION", name))
+            else:
+                artifact["derived_from"].append(f"gone{number}")
+                faults.add(("RELEASE_LINEAGE_BROKEN", name))
+        if not step:
+            claim = {"id": f"c{number}", "text": "A claim", "scope": {"decision": "criterion", "release": "artifact"}}
+            if chance.random() < 0.01:
+                faults.add(("SIP_RC_CLAIM_UNSUPPORTED", claim["id"]))
+            else:
+                claim["supported_by"] = [name]
+            claims.append(claim)
+        artifacts.append(artifact)
+    write_manifest(folder, artifacts, claims=claims)
+    return faults
