@@ -16,6 +16,7 @@ from relcon.language import ir
 from relcon.language.sparql.pattern import Draft, Pattern, is_variable
 from relcon.language.sparql.text import NO_NODE, iri
 from relcon.model.schema import Schema
+from relcon.model.values import Instant
 
 
 class Closure(NamedTuple):
@@ -45,9 +46,10 @@ Scope = dict[str, Variable | Argument]
 class Vocabulary:
     """The schema and the program, with what has been worked out about them."""
 
-    def __init__(self, schema: Schema, program: ir.Program) -> None:
+    def __init__(self, schema: Schema, program: ir.Program, now: Instant | None) -> None:
         self.schema = schema
         self.program = program
+        self.now = now
         self.failures: dict[str, ir.Expr] = {}
         self._free: dict[int, tuple[ir.Expr, list[str]]] = {}
 

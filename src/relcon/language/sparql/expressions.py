@@ -12,7 +12,7 @@ from relcon.language.scope import is_test, negated
 from relcon.language.sparql import folds, scalars
 from relcon.language.sparql.blocks import Argument, Block, Closure, Scope, Variable, Vocabulary
 from relcon.language.sparql.pattern import Draft, is_variable
-from relcon.language.sparql.text import NO_NODE, UNBOUND, constant, either, every, negation
+from relcon.language.sparql.text import NO_NODE, UNBOUND, constant, either, every, negation, typed
 from relcon.model.schema import RC
 
 # Values of these types are equal exactly when their terms are, so a triple pattern can compare them.
@@ -79,6 +79,8 @@ class Lowering(Block):
         return folds.fold(self, expr, scope)
 
     def _now(self) -> str:
+        if self.words.now is not None:
+            return typed(str(self.words.now), "dateTime")
         now = self.draft.fresh()
         self.extend(f"OPTIONAL {{ {self.draft.fresh()} <{RC}runTime> {now} }}", now)
         return now

@@ -6,7 +6,7 @@ neutral value in its place.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from relcon.language import ir
@@ -103,15 +103,31 @@ def listed(block: Lowering, collection: ir.Expr, scope: Scope) -> str:
 
 
 def failures(words: Vocabulary, name: str) -> ir.Expr:
-    """The subjects of a rule's findings, as a set."""
+    """The subjects of a rule's findings, as a set. A rule that `given` stops has none."""
     if name not in words.failures:
         rule = words.program.rules[name]
-        by_subject: dict[ir.Expr, list[ir.Expr]] = {}
+        by_subject: dict[ir.Expr, list[ir.Requirement]] = {}
         for requirement in rule.requirements:
-            by_subject.setdefault(requirement.subject, []).append(requirement.condition)
-        parts = []
-        for subject, required in by_subject.items():
-            broken = negated(required[0] if len(required) == 1 else ir.And(ir.BOOLEAN, tuple(required)))
-            parts.append(ir.Fold(set_type(subject.type), "set", subject, rule.sources, (*rule.conditions, broken)))
-        words.failures[name] = ir.Union(parts[0].type, tuple(parts))
+            by_subject.setdefault(requirement.subject, []).append(requirement)
+        runs = [
+            negated(ir.Fold(ir.BOOLEAN, "any", None, earlier.sources, _broken(earlier, earlier.requirements)))
+            for earlier in _prerequisites(words.program, rule).values()
+        ]
+        parts = tuple(
+            ir.Fold(set_type(subject.type), "set", subject, rule.sources, (*_broken(rule, requirements), *runs))
+            for subject, requirements in by_subject.items()
+        )
+        words.failures[name] = ir.Union(parts[0].type, parts)
     return words.failures[name]
+
+
+def _broken(rule: ir.Rule, requirements: Sequence[ir.Requirement]) -> tuple[ir.Expr, ...]:
+    required = tuple(requirement.condition for requirement in requirements)
+    return *rule.conditions, negated(required[0] if len(required) == 1 else ir.And(ir.BOOLEAN, required))
+
+
+def _prerequisites(program: ir.Program, rule: ir.Rule) -> dict[str, ir.Rule]:
+    found: dict[str, ir.Rule] = {}
+    for name in rule.info.given:
+        found |= {name: program.rules[name]} | _prerequisites(program, program.rules[name])
+    return found

@@ -52,11 +52,11 @@ class Query(NamedTuple):
 
 
 class RuleQueries:
-    """Writes each query once, when it is first asked for."""
+    """Writes each query once, when it is first asked for. Without `now`, the time is the graph's `rc:runTime`."""
 
-    def __init__(self, schema: Schema, program: ir.Program) -> None:
+    def __init__(self, schema: Schema, program: ir.Program, now: Instant | None = None) -> None:
         self.rules = program.rules
-        self._words = Vocabulary(schema, program)
+        self._words = Vocabulary(schema, program, now)
         self.checked = cache(self._checked)
         self.findings = cache(self._findings)
         self.constraint = cache(self._constraint)
