@@ -49,7 +49,7 @@ class Inventory:
         self.folders: set[str] = {""}
         self.oddities: list[Oddity] = []
         self.digests: dict[str, str] = {}  # of the files read so far; all of `files` after `digest_all`
-        self._kept: dict[str, bytes] = {}
+        self.kept: dict[str, bytes] = {}  # what `read` has given
         self._walk()
 
     def _walk(self) -> None:
@@ -98,7 +98,7 @@ class Inventory:
 
     def read(self, path: str) -> bytes:
         """The bytes of a content or control file. They are kept, and are the ones that its digest stands for."""
-        if path not in self._kept:
+        if path not in self.kept:
             descriptor, size = open_regular(self.disk_path(path), path)
             with open(descriptor, "rb") as file:
                 check_size(size, path)
@@ -107,8 +107,8 @@ class Inventory:
                 digest = sha256(data).hexdigest()
                 if self.digests.setdefault(path, digest) != digest:
                     raise InputError("changed while it was being checked", Location(path))
-            self._kept[path] = data
-        return self._kept[path]
+            self.kept[path] = data
+        return self.kept[path]
 
     def digest_all(self, inspector: Inspector[T] | None = None, progress: Progress | None = None) -> dict[str, T]:
         """Hash every file not yet read. Gives what `inspector` found in those of them that it wanted."""

@@ -1,0 +1,112 @@
+"""Records what a reader sees at each bound place of a document."""
+
+from __future__ import annotations
+
+import re
+
+from relcon.documents.cells import at_pointer, find_cells
+from relcon.documents.document import Document, Reading
+from relcon.documents.prose import Status, find_statuses, numbers_after, statuses_in
+from relcon.model.errors import InputError
+from relcon.model.node import Node
+from relcon.model.values import parse_number
+from relcon.release.observation import Observation
+from relcon.release.values import document_of, record_shown_number
+
+_OPERATORS = {"≥": ">=", "≤": "<=", "≠": "!=", "=": "==", "=>": ">=", "=<": "<="}
+_DEFAULT_LABELS = {
+    "pass": "pass passed passes passing bestanden réussi aprobado aprovado superato пройдено 通过 通過 合格 达标 합격",
+    "fail": "fail failed fails failing durchgefallen échoué échec reprobado reprovado fallito 失败 失敗 不合格 불합격",
+}
+# These mean nothing in a sentence, and everything as the whole of a field.
+_FIELD_LABELS = {"true": "pass", "yes": "pass", "false": "fail", "no": "fail"}
+
+
+def record_thresholds(bundle: Observation) -> None:
+    for decision in bundle.graph.members["Decision"]:
+        match = re.fullmatch(r"\s*([<>=!]=|=[<>]|[<>=≥≤≠])\s*(\S+?)\s*", decision.pass_if or "")
+        if match and (limit := parse_number(match[2])) is not None:
+            fields = {"decision": decision, "operator": _OPERATORS.get(match[1], match[1]), "limit": limit}
+            bundle.graph.add("Threshold", fields, (decision._place, "pass_if"), decision)
+
+
+def record_bindings(bundle: Observation) -> None:
+    """The graph must be linked."""
+    for binding in bundle.graph.members["Binding"]:
+        page = binding.part_of
+        if not (binding.value or binding.decision or binding.table):
+            continue
+        bundle.graph.add("Search", {"binding": binding, "document": page, "sources": _sources(binding)}, None, binding)
+        if page.digest is None:
+            continue
+        try:
+            _record_binding(bundle, binding, document_of(bundle, page))
+        except InputError as error:
+            bundle.add_obstacle("binding", binding, error.message, error.location)
+
+
+def _sources(binding: Node) -> list[Node]:
+    decisions = [binding.decision] if binding.decision else []
+    seen = set(decisions)
+    for decision in decisions:
+        decisions += (other for other in decision.requires if other not in seen)
+        seen.update(decision.requires)
+    values = filter(None, (binding.value, *(decision.value for decision in decisions)))
+    return list(dict.fromkeys(filter(None, (binding.table, *(value.from_ for value in values)))))
+
+
+def _record_binding(bundle: Observation, binding: Node, document: Document) -> None:
+    if binding.table:
+        if binding.table.digest is not None:
+            from relcon.release.tables import record_table
+
+            record_table(bundle, binding, document)
+    elif binding.value:
+        readings = _addressed(binding, document)
+        if binding.label:
+            readings = numbers_after(document, binding.label, within=binding.within, excepting=binding.except_)
+        for reading in readings:
+            if reading.number or reading.missing:
+                record_shown_number(bundle, binding, reading, binding.value.unit)
+            else:
+                bundle.add_obstacle("binding", binding, f"`{reading.text}` is not a number", reading.place)
+    else:
+        _record_statuses(bundle, binding, document)
+
+
+def _addressed(binding: Node, document: Document) -> list[Reading]:
+    if binding.pointer is not None:
+        return [at_pointer(document, binding.pointer)]
+    if binding.row and binding.column is not None:
+        return find_cells(document, binding.row, binding.column, within=binding.within)
+    return []
+
+
+def _record_statuses(bundle: Observation, binding: Node, document: Document) -> None:
+    own = binding.decision.labels
+    words = {"pass": own and own.pass_, "fail": own and own.fail}
+    outcomes = {
+        label: outcome for outcome, labels in words.items() for label in labels or _DEFAULT_LABELS[outcome].split()
+    }
+    statuses: list[Status] = []
+    if readings := _addressed(binding, document):
+        for reading in readings:
+            if reading.text not in outcomes and (outcome := _FIELD_LABELS.get(reading.text.lower())):
+                outcomes = {reading.text: outcome} | outcomes
+            statuses += statuses_in(reading, outcomes)
+    elif binding.label or all(words.values()):
+        statuses = find_statuses(
+            document, outcomes, after=binding.label, within=binding.within, excepting=binding.except_
+        )
+    for label, text, place, negated in statuses:
+        if label is None:
+            problem = f"`{text}` is none of the labels of {binding.decision.id}; add it under `labels`"
+            bundle.add_obstacle("binding", binding, problem, place)
+        elif not negated or outcomes[label] == "pass":
+            # "Not passed" states a failure. "Never failed" states nothing.
+            fields = {
+                "binding": binding,
+                "text": bundle.sensitive.mask(text),
+                "outcome": "fail" if negated else outcomes[label],
+            }
+            bundle.graph.add("ShownStatus", fields, place, binding)

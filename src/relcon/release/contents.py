@@ -1,0 +1,122 @@
+"""What is read in every file, bound or not: links, sensitive text, domain terms and Symbol-font cells."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from typing import NamedTuple
+
+from relcon.documents.cells import symbol_cells
+from relcon.documents.disclosure import Disclosure, Scanner, is_text
+from relcon.documents.document import Document
+from relcon.documents.prose import find_phrase
+from relcon.documents.reader import BINARY_FORMATS, FORMATS_WITH_LINKS, format_of, read_document
+from relcon.model.errors import InputError, LimitError
+from relcon.model.limits import LIMITS, MIB
+from relcon.model.location import Location, locate
+from relcon.release.hashing import open_regular
+from relcon.release.paths import Paths
+
+_MENTIONS_OF_A_TERM = 20  # in one file
+
+
+class Link(NamedTuple):
+    target: str
+    leads_to: str | None
+    fault: str | None
+    fragment: str
+    location: Location | None
+
+
+class Symbol(NamedTuple):
+    stored: str
+    displayed: str
+    location: Location | None
+
+
+class Contents(NamedTuple):
+    """Plain data, since it may come from another process."""
+
+    disclosures: Sequence[Disclosure] = ()
+    links: Sequence[Link] = ()
+    mentions: Sequence[tuple[str, Location | None]] = ()
+    symbols: Sequence[Symbol] = ()
+    problem: tuple[str, Location | None] | None = None
+
+
+_NOTHING = Contents([], [], [], [])
+
+
+class Reader:
+    """Inspects each file as it is hashed, and keeps the documents that bindings ask for."""
+
+    def __init__(self, paths: Paths, scanner: Scanner, terms: Sequence[str]) -> None:
+        self.paths = paths
+        self.scanner = scanner
+        self.terms = terms
+        self._documents: dict[str, Document] = {}
+
+    def document(self, path: str) -> Document:
+        """Raises InputError if the file cannot be read as its format."""
+        if path not in self._documents:
+            self._documents[path] = read_document(self.paths.inventory.read(path), path)
+        return self._documents[path]
+
+    def wants(self, path: str, head: bytes) -> bool:
+        return is_text(head) or format_of(path) is not None
+
+    def inspect(self, path: str, data: bytes | None) -> Contents | None:
+        if data is None:
+            return self._oversized(path)
+        kind = format_of(path)
+        if kind not in FORMATS_WITH_LINKS and not (kind and self.terms):
+            disclosures = self.scanner.scan(data, path)
+            return Contents(disclosures) if disclosures else None
+        try:
+            is_kept = path in self.paths.inventory.kept
+            document = self.document(path) if is_kept else read_document(data, path)
+            contents = Contents(
+                self.scanner.scan(data, path, document),
+                list(self._links(document)),
+                list(self._mentions(document)),
+                _symbols(document) if kind == "xlsx" else [],
+            )
+        except (InputError, LimitError) as error:
+            # Text that does not parse is still scanned, as plain text.
+            disclosures = [] if kind in BINARY_FORMATS else self.scanner.scan_stream(BytesIO(data), path)
+            return Contents(disclosures, problem=(error.message, error.location))
+        return None if contents == _NOTHING else contents
+
+    def _oversized(self, path: str) -> Contents:
+        kind = format_of(path)
+        with open(open_regular(self.paths.inventory.disk_path(path), path)[0], "rb") as file:
+            disclosures = [] if kind in BINARY_FORMATS else self.scanner.scan_stream(file, path)
+        if kind in FORMATS_WITH_LINKS or (kind and self.terms):
+            cause = f"it is larger than {LIMITS.parsed_file_bytes // MIB} MiB, the limit for parsing"
+            return Contents(disclosures, problem=(cause, Location(path)))
+        return Contents(disclosures)
+
+    def _links(self, document: Document) -> Iterator[Link]:
+        """Each broken link, and each other target once. Positions are costly, so a sound link has none."""
+        folder, sound = posixpath.dirname(document.path), set()
+        for link in document.links:
+            if link.path is None or link.target in sound:
+                continue
+            leads_to, fault = self.paths.resolve(link.path, folder) if link.path else (document.path, None)
+            is_known_anchor = leads_to == document.path and link.fragment in document.anchors
+            fragment = "" if is_known_anchor or link.fragment.lower() == "top" else link.fragment
+            if fault is None:
+                sound.add(link.target)
+            location = locate(link.place) if fault or fragment else Location(document.path)
+            yield Link(link.target, leads_to, fault, fragment, location)
+
+    def _mentions(self, document: Document) -> Iterator[tuple[str, Location | None]]:
+        for term in self.terms:
+            for reading in find_phrase(document, term)[:_MENTIONS_OF_A_TERM]:
+                yield term, locate(reading.place)
+
+
+def _symbols(document: Document) -> list[Symbol]:
+    first = {(cell.stored_text or "", cell.text): cell.place for cell in reversed(symbol_cells(document))}
+    return [Symbol(stored.strip(), shown.strip(), locate(place)) for (stored, shown), place in first.items()]

@@ -1,0 +1,168 @@
+"""Reads the manifest into the graph, and ties each artifact to the files that it covers."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from typing import Any
+
+from relcon.model.errors import InputError
+from relcon.model.location import Location, Place, locate
+from relcon.model.node import Node
+from relcon.release.manifest import Manifest, as_list, masked
+from relcon.release.observation import Observation
+from relcon.release.paths import Resolved
+
+DEPENDENCY_EDGES = ("derived_from", "summarizes", "renders", "evaluated_by")
+_EXTENSION_KEYS = ("name", "mandatory", "data")
+_NOWHERE = Resolved(None)
+
+
+class Declarations:
+    """What the manifest says that each file is. It takes the entries as written; the shapes judge them."""
+
+    def __init__(self, bundle: Observation) -> None:
+        self.bundle = bundle
+        self.entries = bundle.manifest.entries if bundle.manifest else []
+        self.targets = [self._target(entry, "path") for entry in self.entries]
+        self._folder_digests: dict[str, str | None] = {}
+        self._first_evidence: dict[str, Node] = {}
+        self._has_transform = any(type(entry) is dict and "transform" in entry for entry in self.entries)
+
+    def _target(self, entry: Any, key: str) -> Resolved:
+        written = entry.get(key) if type(entry) is dict else None
+        return self.bundle.paths.resolve(written) if written and type(written) is str else _NOWHERE
+
+    def bound_files(self) -> Iterator[str]:
+        """The files that values, bindings and schemas will read."""
+        bound = [entry for entry in self.entries if type(entry) is dict and "shows" in entry]
+        readers = [*self.bundle.policy.section("values").values(), *(b for e in bound for b in as_list(e["shows"]))]
+        sources = {str(one.get("from") or one.get("table")) for one in readers if isinstance(one, dict)}
+        for entry, (path, fault) in zip(self.entries, self.targets, strict=True):
+            if path in self.bundle.inventory.files and not fault:
+                shows = entry.get("shows")
+                if (shows and shows != "none") or "schema" in entry or str(entry.get("id")) in sources:
+                    yield path
+
+    def record(self, sensitive_files: Container[str]) -> None:
+        """Add the files, the policy and the manifest. All digests must be known."""
+        bundle, manifest = self.bundle, self.bundle.manifest
+        covering = self._covering()
+        self._record_files(covering)
+        policy = self._read_policy(sensitive_files)
+        if manifest is None:
+            return
+        written, tree = manifest.tree.value, manifest.tree
+        if manifest.path in sensitive_files:
+            written = masked(written, bundle.sensitive)
+        place = (tree, "artifacts")
+        artifacts = [
+            self._read_artifact(entry, target, (place, index), tree.untyped)
+            for index, (entry, target) in enumerate(zip(as_list(written.get("artifacts")), self.targets, strict=True))
+        ]
+        bundle.owners = {path: artifacts[index] for path, index in covering.items()}
+        written = {**written, "extensions": _with_free_data(written.get("extensions"), manifest)}
+        parts = {"artifacts": artifacts, "policy": policy}
+        bundle.subject = (
+            bundle.graph.read("Release", written, tree, untyped=tree.untyped, observed=parts).id or bundle.subject
+        )
+
+    def _covering(self) -> dict[str, int]:
+        """For each covered file, the first entry that names it or, failing that, the nearest folder above it."""
+        files, covering, folders = self.bundle.inventory.files, dict[str, int](), dict[str, int]()
+        for index, (path, fault) in enumerate(self.targets):
+            # A slip in case or separator is one fault, not also a file that nobody declared.
+            if path is not None and fault in (None, "wrong_case", "backslash"):
+                (covering if path in files else folders).setdefault(path, index)
+        for folder in sorted(folders, key=len, reverse=True):
+            for path in self.bundle.paths.below(folder):
+                covering.setdefault(path, folders[folder])
+        return covering
+
+    def _record_files(self, covering: dict[str, int]) -> None:
+        manifest, add, digests = self.bundle.manifest, self.bundle.graph.add, self.bundle.inventory.digests
+        named = {manifest.path, manifest.policy_path} if manifest else set()
+        named.update(
+            self._target(entry, "schema").path for entry in self.entries if type(entry) is dict and "schema" in entry
+        )
+        for path in self.bundle.inventory.files:
+            add(
+                "File",
+                {"path": path, "sha256": digests[path], "is_listed": path in covering or path in named},
+                Location(path),
+            )
+
+    def _read_policy(self, sensitive_files: Container[str]) -> Node | None:
+        policy = self.bundle.policy
+        if policy.tree is None:
+            return None
+        written = policy.written
+        if policy.owner == "verifier" or policy.tree.source.path in sensitive_files:
+            written = masked(written, self.bundle.sensitive)
+        return self.bundle.graph.read("Policy", written, policy.place, untyped=policy.tree.untyped, name="policy")
+
+    def _read_artifact(self, entry: Any, target: Resolved, place: Place, untyped: bool) -> Node:
+        graph, (path, fault) = self.bundle.graph, target
+        if type(entry) is not dict:
+            raise InputError(
+                "an artifact is a mapping, such as {id: report, type: report, path: report.md}", locate(place)
+            )
+        observed: dict[str, Any] = {}
+        digest = None
+        if path is not None and fault is None:
+            file = observed["file"] = graph.names["File"].get(path)
+            digest = observed["digest"] = file.sha256 if file else self._folder_digest(path)
+            observed["snapshot"] = f"{digest} {entry['source']}" if digest and entry.get("source") else digest
+            observed["copy_of"] = self._first_evidence.get(digest or "")
+            fault = None if digest else "empty"
+        if self._has_transform and not _sets_replay(entry):
+            observed["plain_step"] = entry.get("id") if type(entry.get("id")) is str else None
+        pins = [
+            (edge, index, item)
+            for edge in DEPENDENCY_EDGES
+            if edge in entry
+            for index, item in enumerate(as_list(entry[edge]))
+            if type(item) is dict
+        ]
+        for edge in {edge for edge, _, _ in pins}:
+            ids = (item.get("id") if type(item) is dict else item for item in as_list(entry[edge]))
+            observed[edge] = [name for name in ids if name is not None]
+        artifact = graph.read("Artifact", entry, place, untyped=untyped, observed=observed)
+        for edge, index, item in pins:
+            graph.read("Pin", item, (place, edge, index), untyped=untyped, owner=artifact)
+        if fault:
+            lost = {"artifact": artifact, "target": entry["path"], "fault": fault, "suggestion": target.fault and path}
+            graph.add("LostPath", lost, (place, "path"), artifact)
+        elif digest and "Evidence" in artifact._kind.ancestors:
+            self._first_evidence.setdefault(digest, artifact)
+        return artifact
+
+    def _folder_digest(self, folder: str) -> str | None:
+        if folder not in self._folder_digests:
+            # A manifest that states the digest of its own folder cannot be part of that digest.
+            files = [
+                path for path in self.bundle.paths.below(folder) if path != getattr(self.bundle.manifest, "path", None)
+            ]
+            self._folder_digests[folder] = self.bundle.inventory.listing_digest(files, folder) if files else None
+        return self._folder_digests[folder]
+
+
+def _sets_replay(entry: dict[str, Any]) -> bool:
+    mode = entry.get("mode")
+    return bool(entry.get("transform")) and isinstance(mode, dict) and mode.get("replay") is not None
+
+
+def _with_free_data(extensions: Any, manifest: Manifest) -> list[Any]:
+    """Move the keys that an extension is free to have under its `data`."""
+    gathered = []
+    for index, entry in enumerate(as_list(extensions)):
+        if isinstance(entry, dict) and (free := entry.keys() - _EXTENSION_KEYS):
+            from difflib import get_close_matches
+
+            # Taken as free data, a slip here would make a mandatory extension optional.
+            for slip in (key for key in sorted(free) if get_close_matches(key.lower(), ["mandatory"], cutoff=0.75)):
+                place = manifest.tree.locate(("extensions", index, slip))
+                raise InputError(f"unknown key `{slip}`; did you mean `mandatory`?", place)
+            data = {key: value for key, value in entry.items() if key not in ("name", "mandatory")}
+            entry = {"name": entry.get("name"), "mandatory": entry.get("mandatory"), "data": data}
+        gathered.append(entry)
+    return gathered

@@ -1,0 +1,134 @@
+"""Records what was read in each file, and the entries that are no ordinary files."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from relcon.documents.disclosure import Disclosure
+from relcon.documents.document import Document
+from relcon.documents.prose import find_phrase
+from relcon.documents.reader import format_of
+from relcon.model.errors import InputError, LimitError
+from relcon.model.location import Location, Place
+from relcon.release.contents import Contents, Link, Symbol
+from relcon.release.declarations import DEPENDENCY_EDGES
+from relcon.release.manifest import PERSONAL_DATA
+from relcon.release.observation import Observation
+
+_POLICY_NAMES = {category: name for name, category in PERSONAL_DATA.items()}
+_ANCHORS_COMPARED = 200
+
+
+def record_oddities(bundle: Observation) -> None:
+    lost = {fact.target for fact in bundle.graph.members["LostPath"] if fact.fault == "irregular"}
+    for index, (path, nature, detail) in enumerate(sorted(bundle.inventory.oddities, key=lambda oddity: oddity[:2])):
+        # An artifact with this very path has its own finding.
+        if path not in lost:
+            fields = {"path": path, "nature": nature, "detail": detail}
+            bundle.graph.add("Oddity", fields, Location(path), name=path, key=str(index))
+
+
+def drop_self_matches(bundle: Observation, found: dict[str, Contents]) -> None:
+    """A policy that spells out a pattern has not thereby disclosed a match of it."""
+    policy, patterns = bundle.policy, bundle.policy.patterns()
+    start = policy.locate("disclosure", "patterns") if patterns else None
+    if start is None or start.path not in found:
+        return
+    ends = filter(None, (policy.locate("disclosure", "patterns", name, "regex") for name in patterns))
+    first, last = _position(start), max((end.line or 0, (end.column or 0) + (end.length or 0)) for end in ends)
+    kept = [
+        one
+        for one in found[start.path].disclosures
+        if one.category not in patterns or not first <= _position(one.location) <= last
+    ]
+    found[start.path] = found[start.path]._replace(disclosures=kept)
+
+
+def _position(location: Location) -> tuple[int, int]:
+    return location.line or 0, location.column or 0
+
+
+def record_contents(bundle: Observation, found: dict[str, Contents]) -> None:
+    """The graph must be linked."""
+    manifest = bundle.manifest
+    policy_files = {manifest.path, manifest.policy_path} if manifest else set()
+    obstacles = bundle.graph.members["Obstacle"]
+    reported = {(obstacle.problem, obstacle._place) for obstacle in obstacles if isinstance(obstacle._place, Location)}
+    for path, contents in sorted(found.items()):
+        _record_disclosures(bundle, path, contents.disclosures)
+        for link in contents.links:
+            bundle.add_fact("Link", path, _link_fields(bundle, path, link), link.location)
+        owner = bundle.owners.get(path)
+        if path not in policy_files and not (owner and "PolicyDocument" in owner._kind.ancestors):
+            for term, location in contents.mentions:
+                bundle.add_fact("Mention", path, {"term": term, "vocabularies": bundle.vocabularies[term]}, location)
+        if contents.problem and contents.problem not in reported:
+            problem, location = contents.problem
+            bundle.add_fact("Unreadable", path, {"problem": bundle.sensitive.mask(problem)}, location)
+    if symbols := {path: contents.symbols for path, contents in found.items() if contents.symbols}:
+        _record_glyphs(bundle, symbols)
+
+
+def _record_disclosures(bundle: Observation, path: str, disclosures: Sequence[Disclosure]) -> None:
+    for category, kind, location in disclosures:
+        bundle.add_fact(
+            "Disclosure", path, {"category": _POLICY_NAMES.get(category, category), "detail": kind}, location
+        )
+
+
+def _link_fields(bundle: Observation, path: str, link: Link) -> dict[str, Any]:
+    mask = bundle.sensitive.mask
+    fields: dict[str, Any] = {"target": mask(link.target), "fault": link.fault}
+    if link.fault:
+        if link.leads_to:
+            from urllib.parse import quote
+
+            meant = posixpath.relpath("/" + link.leads_to, "/" + posixpath.dirname(path))
+            fields["suggestion"] = "".join(quote(one) if one in " %#?()" else one for one in meant)
+    elif link.fragment and (target := _document(bundle, link.leads_to, "markdown", "html")) and target.has_anchors:
+        has_anchor = link.fragment in target.anchors or link.fragment.lower() in target.anchors
+        fields |= {"anchor": mask(link.fragment), "has_anchor": has_anchor}
+        if not has_anchor and len(target.anchors) <= _ANCHORS_COMPARED:
+            from difflib import get_close_matches
+
+            for nearest in get_close_matches(link.fragment.lower(), sorted(target.anchors), n=1):
+                fields["suggestion"] = mask(f"{link.target.partition('#')[0]}#{nearest}")
+    return fields
+
+
+def _document(bundle: Observation, path: str | None, *formats: str) -> Document | None:
+    """A file of one of the formats, or of any known one. If it cannot be read, that is recorded elsewhere."""
+    kind = format_of(path or "")
+    if path not in bundle.inventory.files or kind is None or (formats and kind not in formats):
+        return None
+    try:
+        document = bundle.document(path)
+        return document if document.text else None
+    except (InputError, LimitError):
+        return None
+
+
+def _record_glyphs(bundle: Observation, symbols: dict[str, Sequence[Symbol]]) -> None:
+    implied: dict[Any, list[Any]] = {}
+    for search in bundle.graph.members["Search"]:
+        implied.setdefault(search.document, []).extend(search.sources)
+    for artifact in bundle.graph.members["Artifact"]:
+        inputs = [*(one for edge in DEPENDENCY_EDGES for one in getattr(artifact, edge)), *implied.get(artifact, ())]
+        cells = [cell for one in dict.fromkeys(inputs) if one.file for cell in symbols.get(one.file.path, ())]
+        if cells and artifact.file and (document := _document(bundle, artifact.file.path)):
+            for stored, displayed, location in cells:
+                if displayed not in document.text and (place := next(_carried(document, stored), None)):
+                    cell = bundle.graph.add("Cell", {"text": bundle.sensitive.mask(displayed)}, location, artifact)
+                    fields = {"stored": bundle.sensitive.mask(stored), "cell": cell}
+                    bundle.add_fact("CarriedGlyph", artifact.file.path, fields, place)
+
+
+def _carried(document: Document, stored: str) -> Iterator[Place]:
+    """Where the stored letters stand: as a whole cell, or as a word unless they are an English one."""
+    for table in document.tables:
+        for row, cells in enumerate(table.rows):
+            yield from (table.place(row, column) for column, cell in enumerate(cells) if cell.strip() == stored)
+    if stored not in ("a", "A", "I"):
+        yield from (reading.place for reading in find_phrase(document, stored) if reading.text == stored)

@@ -1,0 +1,96 @@
+"""Turns a bundle into a graph of facts. Whether any of them is a fault is for the rules to say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from relcon.documents.disclosure import mask
+from relcon.model.errors import RelconError, UsageError
+from relcon.model.options import Options
+from relcon.profile.loading import load_profile
+from relcon.release.bindings import record_bindings, record_thresholds
+from relcon.release.contents import Contents
+from relcon.release.declarations import Declarations
+from relcon.release.file_facts import drop_self_matches, record_contents, record_oddities
+from relcon.release.hashing import Progress
+from relcon.release.observation import Observation
+from relcon.release.opening import MANIFEST_NAMES, open_bundle
+from relcon.release.values import record_values
+from relcon.validation import paused_gc
+
+
+@contextmanager
+def observe_bundle(path: str, options: Options, progress: Progress | None = None) -> Iterator[Observation]:
+    """The bundle with its linked graph. Its files stay readable until the block ends."""
+    profile = load_profile(options.profile or "release")
+    if "release" not in profile.lineage:
+        raise UsageError(f"the profile `{profile.identity.id}` cannot judge a bundle: it does not extend `release`")
+    with paused_gc(), open_bundle(path) as opened:
+        hide = mask
+        try:
+            bundle = Observation(path, opened, profile, options)
+            hide = bundle.sensitive.mask
+            _observe(bundle, progress)
+        except RelconError as error:
+            # A message may quote the input.
+            raise type(error)(hide(error.message), error.location) from None
+        yield bundle
+
+
+def _observe(bundle: Observation, progress: Progress | None) -> None:
+    declarations = Declarations(bundle)
+    found = _read_files(bundle, declarations, progress)
+    declarations.record({path for path, contents in found.items() if contents.disclosures})
+    _record_bundle(bundle)
+    record_oddities(bundle)
+    bundle.graph.link()
+    record_thresholds(bundle)
+    record_values(bundle)
+    record_bindings(bundle)
+    if bundle.manifest and any(artifact.schema for artifact in bundle.graph.members["Artifact"]):
+        from relcon.release.schemas import record_schemas
+
+        record_schemas(bundle, bundle.manifest)
+    bundle.graph.link()
+    record_contents(bundle, found)
+    bundle.graph.link()
+    bundle.notes += _unchecked(bundle)
+
+
+def _read_files(bundle: Observation, declarations: Declarations, progress: Progress | None) -> dict[str, Contents]:
+    """Read each file once. Those that are needed again stay in memory."""
+    for path in declarations.bound_files():
+        bundle.inventory.read(path)
+    found = bundle.inventory.digest_all(bundle.reader, progress)
+    for path, data in list(bundle.inventory.kept.items()):
+        if contents := bundle.reader.inspect(path, data):
+            found[path] = contents
+    drop_self_matches(bundle, found)
+    return found
+
+
+def _record_bundle(bundle: Observation) -> None:
+    fields = {
+        "has_manifest": bundle.manifest is not None,
+        "is_verifying": bundle.options.verify,
+        "content_digest": bundle.inventory.listing_digest(bundle.inventory.files),
+        "policy_digest": bundle.policy.digest,
+        "policy_file_digest": bundle.policy.file_digest,
+        "policy_owner": bundle.policy.owner,
+        "profiles": list(bundle.profile.lineage),
+    }
+    bundle.node = bundle.graph.add("Bundle", fields, name=bundle.subject)
+
+
+def _unchecked(bundle: Observation) -> Iterator[str]:
+    if bundle.manifest is None:
+        yield (
+            "There is no release.yaml, so only links, file names and credentials were checked. "
+            "Numbers, statuses, claims, lineage and modes were not checked; `relcon init` drafts a manifest."
+        )
+        nested = next((path for path in bundle.inventory.files if path.rpartition("/")[2] in MANIFEST_NAMES), None)
+        if nested is not None:
+            yield f"{nested} was read as an ordinary file. To judge that release, check its own folder."
+    elif not bundle.graph.members["Search"]:
+        yield "No artifact binds a value, a decision or a table, so the numbers that documents show were not checked."

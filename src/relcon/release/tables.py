@@ -1,0 +1,143 @@
+"""The whole-table binding: pairs each cell of a shown table with its cell of the data.
+
+Columns pair by heading, and rows by the text in their paired columns. Rows with one name pair in order, never by
+their numbers, so no wrong number can go looking for a row that excuses it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from relcon.documents.cells import Column, Grid, grids
+from relcon.documents.document import Document, Reading
+from relcon.documents.marks import name_key
+from relcon.model.errors import InputError, did_you_mean
+from relcon.model.location import Location, locate
+from relcon.model.node import Node
+from relcon.release.observation import Observation
+from relcon.release.values import cell_fields, document_of, record_shown_number
+
+_ROWS_SAMPLED = 50
+
+
+class Pairing(NamedTuple):
+    shown: Grid
+    data: Grid
+    columns: dict[int, int]
+
+
+def loose(name: str) -> str:
+    """`mass_msun` in a data file is `Mass msun` in a report."""
+    return name_key(name.replace("_", " "))
+
+
+def is_numeric(grid: Grid, column: int) -> bool:
+    readings = [grid.reading(row, column) for row in range(min(len(grid.rows), _ROWS_SAMPLED))]
+    filled = [reading for reading in readings if not reading.missing]
+    numbers = [one.number for one in filled if one.number and (one.number.unit or not one.number.word)]
+    return len(numbers) * 2 > len(filled)
+
+
+def record_table(bundle: Observation, binding: Node, document: Document) -> None:
+    skipped = set(map(loose, binding.except_))
+    names = {loose(alias.shown): loose(alias.stands_for or "") for alias in binding.names}
+    data = grids(document_of(bundle, binding.table), within=binding.sheet)
+    for pairing in _pairings(binding, grids(document, within=binding.within), data, skipped):
+        shown = pairing.shown
+        for column, heading in enumerate(shown.header):
+            if column not in pairing.columns and loose(heading) not in skipped and is_numeric(shown, column):
+                problem = (
+                    f"{binding.table.id} has no column `{heading}`; pair it under `columns`, or list it under `except`"
+                    + did_you_mean(heading, pairing.data.header)
+                )
+                bundle.add_obstacle("binding", binding, problem, shown.header_place)
+        texts = [column for column, other in pairing.columns.items() if not is_numeric(pairing.data, other)]
+        for row, partner in _paired_rows(pairing, texts, names, skipped):
+            name = ", ".join(filter(None, (shown.reading(row, column).text for column in texts or [0])))
+            fields = {"binding": binding, "text": bundle.sensitive.mask(name), "is_in_data": partner is not None}
+            bundle.graph.add("ShownRow", fields, shown.place(row, (texts or [0])[0]), binding)
+            for column, other in pairing.columns.items():
+                if partner is not None and column not in texts:
+                    _record_cell(bundle, binding, shown.reading(row, column), pairing.data.reading(partner, other))
+
+
+def _record_cell(bundle: Observation, binding: Node, shown: Reading, source: Reading) -> None:
+    if shown.number or source.number or loose(shown.text) != loose(source.text):
+        cell = bundle.graph.add("Cell", cell_fields(bundle, source), source.place, binding)
+        record_shown_number(bundle, binding, shown, cell=cell)
+
+
+def _pairings(binding: Node, tables: list[Grid], data: list[Grid], skipped: set[str]) -> list[Pairing]:
+    """The tables that have most in common with the data, and any other whose every column is in it."""
+    aliases = {loose(alias.shown): loose(alias.stands_for or "") for alias in binding.columns}
+    for grid_list, wanted, where in (
+        (tables, aliases.keys(), binding.part_of),
+        (data, aliases.values(), binding.table),
+    ):
+        headings = {loose(heading) for grid in grid_list for heading in grid.header}
+        for name in wanted:
+            if name not in headings:
+                raise InputError(f"no table of {where.id} has a column `{name}`{did_you_mean(name, headings)}")
+    best = [
+        max((_pairing(shown, grid, aliases, skipped) for grid in data), key=lambda pairing: len(pairing.columns))
+        for shown in (tables if data else [])
+    ]
+    most = max((len(pairing.columns) for pairing in best), default=0)
+    if most < 2 and not any(len(pairing.shown.header) == len(pairing.columns) for pairing in best):
+        message = f"no table shares two column headings with {binding.table.id}; pair them under `columns`"
+        raise InputError(message, Location(binding.part_of.file.path))
+    return [
+        pairing
+        for pairing in best
+        if len(pairing.columns) == most or 1 < len(pairing.columns) == len(pairing.shown.header)
+    ]
+
+
+def _pairing(shown: Grid, data: Grid, aliases: dict[str, str], skipped: set[str]) -> Pairing:
+    positions: dict[str, list[int]] = {}
+    for index, heading in enumerate(data.header):
+        positions.setdefault(loose(heading), []).append(index)
+    columns = {}
+    for index, heading in enumerate(map(loose, shown.header)):
+        found = positions.get(aliases.get(heading, heading), []) if heading else [0] * (index == 0)
+        if len(found) > 1:
+            raise InputError(f"two columns are named `{data.header[found[0]]}`; rename one", locate(data.header_place))
+        if found and heading not in skipped:
+            columns[index] = found[0]
+    return Pairing(shown, data, columns)
+
+
+def _paired_rows(
+    pairing: Pairing, texts: list[int], names: dict[str, str], skipped: set[str]
+) -> Iterator[tuple[int, int | None]]:
+    shown_keys, data_keys = _keys(pairing, texts, names)
+    candidates: dict[Hashable, list[int]] = {}
+    for row in reversed(range(len(data_keys))):
+        candidates.setdefault(data_keys[row], []).append(row)
+    for row, key in enumerate(shown_keys):
+        if skipped.isdisjoint(map(loose, pairing.shown.rows[row])):
+            yield row, candidates[key].pop() if candidates.get(key) else None
+
+
+def _keys(pairing: Pairing, texts: list[int], names: dict[str, str]) -> tuple[list[Hashable], list[Hashable]]:
+    """What names each row, in the shown table and in the data."""
+    shown, data, columns = pairing
+    if texts:
+        seen = [[names.get(name, name) for name in _row_names(shown, column)] for column in texts]
+        held = [_row_names(data, columns[column]) for column in texts]
+        return list(zip(*seen, strict=True)), list(zip(*held, strict=True))
+    # With only numbers, a first column such as the year names the rows, if the data has each exactly once.
+    first = min(columns)
+    seen_numbers, held_numbers = Column(shown, first).numbers, Column(data, columns[first]).numbers
+    if len(set(held_numbers)) == len(held_numbers) and set(seen_numbers) <= set(held_numbers):
+        return list(seen_numbers), list(held_numbers)
+    return [()] * len(shown.rows), [()] * len(data.rows)
+
+
+def _row_names(grid: Grid, column: int) -> list[str]:
+    """A blank first cell repeats the one above, as in a table whose rows are grouped."""
+    spellings = {text: loose(text) for text in set(grid.texts(column))}
+    names = [spellings[text] for text in grid.texts(column)]
+    return list(accumulate(names, lambda above, name: name or above)) if column == 0 else names

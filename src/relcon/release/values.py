@@ -1,0 +1,146 @@
+"""Records the cells that each value is computed from. The rules do the arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from relcon.documents.cells import Column, ambiguity, at_pointer, find_cells, find_column
+from relcon.documents.document import Document, Reading
+from relcon.documents.numbers import is_missing
+from relcon.model.errors import InputError, did_you_mean
+from relcon.model.location import locate
+from relcon.model.node import Node
+from relcon.model.values import EXACT
+from relcon.release.observation import Observation
+from relcon.release.units import spelt
+
+
+def document_of(bundle: Observation, artifact: Node) -> Document:
+    if artifact.file is None:
+        raise InputError(f"{artifact.path} is a folder; list the file itself as an artifact")
+    return bundle.document(artifact.file.path)
+
+
+def cell_fields(bundle: Observation, reading: Reading, units: Sequence[str] = ()) -> dict[str, Any]:
+    """A cell of an authoritative file, unrounded."""
+    number = reading.stored or reading.number
+    if number is None:
+        return {} if reading.missing else {"text": bundle.sensitive.mask(reading.text[:200])}
+    if number.alternative is not None:
+        raise InputError(ambiguity(reading), locate(reading.place))
+    return {"number": number.value, "unit": spelt((reading.number or number).unit, units)}
+
+
+def record_shown_number(
+    bundle: Observation, binding: Node, reading: Reading, units: Sequence[str] = (), cell: Node | None = None
+) -> None:
+    fields = {"binding": binding, "text": bundle.sensitive.mask(reading.text[:200]) or "nothing", "cell": cell}
+    if number := reading.number:
+        margin = EXACT.multiply(number.step, Decimal("0.5"))
+        unit = spelt(number.unit, units)
+        fields |= {"number": number.value, "margin": margin, "alternative": number.alternative, "unit": unit}
+    bundle.graph.add("ShownNumber", fields, reading.place, binding)
+
+
+def record_values(bundle: Observation) -> None:
+    """The graph must be linked."""
+    for value in bundle.graph.members["Value"]:
+        if value.from_ is not None and value.from_.digest is not None:
+            try:
+                _record_value(bundle, value, document_of(bundle, value.from_))
+            except InputError as error:
+                bundle.add_obstacle("value", value, error.message, error.location)
+
+
+def _record_value(bundle: Observation, value: Node, document: Document) -> None:
+    heading = value.sum or value.mean or value.min or value.max or value.count
+    if heading is not None:
+        _record_column(bundle, value, find_column(document, heading, within=value.sheet))
+        return
+    if value.pointer is not None:
+        reading = at_pointer(document, value.pointer)
+    elif value.row and value.column is not None:
+        reading, *others = find_cells(document, value.row, value.column, within=value.sheet)
+        if others:
+            message = f"{len(others) + 1} rows match; give `row` a list of cells that only one row has"
+            raise InputError(message, locate(others[0].place))
+    else:
+        return
+    fields = cell_fields(bundle, reading, value.unit) or ({"number": 0} if value.empty == "zero" else {})
+    bundle.graph.add("Cell", {**fields, "value": value}, reading.place, value)
+
+
+def _rows(value: Node, column: Column) -> Sequence[int]:
+    end = len(column) - (value.last_row == "total")
+    rows = [row for row in column.grid.rows_named(value.row) if row < end] if value.row else range(end)
+    total = column.total_row if value.last_row != "data" else None
+    if total is not None and total in rows:
+        advice = "add `last_row: total` to leave it out" if total == len(column) - 1 else "remove it"
+        message = f"this row looks like a total of the others; {advice}, or `last_row: data` to count it"
+        raise InputError(message, locate(column.place(total)))
+    return rows
+
+
+def _record_column(bundle: Observation, value: Node, column: Column) -> None:
+    add, rows = bundle.graph.add, _rows(value, column)
+    if value.count is not None:
+        texts = column.grid.texts(column.index)
+        gaps = set(filter(is_missing, set(texts)))
+        for row in rows:
+            add("Cell", {"value": value, "number": int(texts[row] not in gaps)}, column.place(row), value)
+        if not rows:
+            add("Cell", {"value": value, "number": 0}, column.grid.header_place, value)
+        return
+    weights = _weights(value, column)
+    numbers, factors = column.numbers, _fractions(weights) if weights is not None else None
+    units = _units(value, column, rows)
+    recorded = len(bundle.graph.members["Cell"])
+    for row in rows:
+        number, weight = numbers[row], factors[row] if factors else None
+        if number is not None and (weight is not None or not factors):
+            fields = {"value": value, "number": number, "weight": weight, "unit": units.get(row)}
+            add("Cell", fields, column.place(row), value)
+            continue
+        readings = [one.reading(row) for one in (column, weights) if one is not None and one.numbers[row] is None]
+        gap = min(readings, key=lambda reading: reading.missing)
+        if gap.missing and value.empty == "zero":
+            add(
+                "Cell",
+                {"value": value, "number": number or 0, "weight": (weight or 0) if factors else None},
+                gap.place,
+                value,
+            )
+        elif not (gap.missing and value.empty == "skip"):
+            add("Cell", {**cell_fields(bundle, gap), "value": value}, gap.place, value)
+    if len(bundle.graph.members["Cell"]) == recorded:
+        named = f" named `{'` and `'.join(value.row)}`" if value.row else ""
+        raise InputError(f"no row{named} has a number in this column", locate(column.grid.header_place))
+
+
+def _weights(value: Node, column: Column) -> Column | None:
+    if value.weight is None:
+        return None
+    index = column.grid.column_index(value.weight)
+    if index is None:
+        hint = did_you_mean(value.weight, column.grid.header)
+        raise InputError(f"no column is named `{value.weight}`{hint}", locate(column.grid.header_place))
+    return Column(column.grid, index)
+
+
+def _fractions(weights: Column) -> list[Decimal | None]:
+    """A weight of 40% is 0.4 of the score, not 40 times it."""
+    if "%" not in weights.units:
+        return weights.numbers
+    shown = (weights.reading(row).number for row in range(len(weights)))
+    return [
+        EXACT.scaleb(number, -2) if number and written and written.percent else number
+        for number, written in zip(weights.numbers, shown, strict=True)
+    ]
+
+
+def _units(value: Node, column: Column, rows: Sequence[int]) -> dict[int, str | None]:
+    """The unit of each of the rows where one may first appear."""
+    firsts = column.units.values() if not value.row or not column.units else rows
+    return {row: spelt(number.unit, value.unit) for row in firsts if (number := column.reading(row).number)}
