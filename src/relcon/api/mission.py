@@ -1,0 +1,129 @@
+"""`relcon.Mission`: the kernel, for programs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+
+from relcon.api.arguments import Path, Time, instant_of, options_of
+from relcon.mission.kernel import Kernel
+from relcon.mission.verdicts import Decision, Refused
+from relcon.model.errors import InputError
+from relcon.model.location import Location
+from relcon.model.values import Instant
+
+if TYPE_CHECKING:
+    from relcon.trust.keys import Passphrase, PrivateKey
+
+Key: TypeAlias = "Path | PrivateKey"
+Tool = TypeVar("Tool", bound=Callable[..., Any])
+
+
+class Mission:
+    """A mission log, which is created when its intake is recorded.
+
+    With `trust`, every receipt must be signed by its actor. `key` is one private key or several, and each receipt is
+    signed with its actor's. `at` is a fixed time or a function that gives one, in place of the clock.
+    """
+
+    def __init__(
+        self,
+        log: Path,
+        *,
+        trust: Path | None = None,
+        key: Key | Iterable[Key] = (),
+        passphrase: Passphrase = None,
+        profile: Path | None = None,
+        at: Time | Callable[[], Time] = None,
+    ) -> None:
+        self._passphrase = passphrase
+        self._at = at if at is None or callable(at) else instant_of(at)
+        keys = [key] if isinstance(key, str) or not isinstance(key, Iterable) else key
+        options = options_of(self._time(None), profile, trust=trust)
+        self._kernel = Kernel(os.fspath(log), options, [self._load(one) for one in keys])
+
+    def _load(self, key: Key) -> PrivateKey:
+        from relcon.trust.keys import PrivateKey, load_private_key
+
+        return key if isinstance(key, PrivateKey) else load_private_key(os.fspath(key), self._passphrase)
+
+    def _time(self, at: Time = None) -> Instant | None:
+        if at is None:
+            at = self._at() if callable(self._at) else self._at
+        return None if at is None else instant_of(at)
+
+    def record(
+        self, receipt: Mapping[str, Any], *, key: Key | None = None, at: Time = None, log_refusal: bool = False
+    ) -> dict[str, Any]:
+        """Judge a receipt, sign it and append it. It is on the disk when this returns, and is returned as stored.
+
+        Raises Refused, with the log unchanged unless `log_refusal` adds a refusal in the receipt's place.
+        """
+        if not isinstance(receipt, Mapping):
+            raise InputError("a receipt is a JSON object")
+        kernel, signer, time = self._kernel, None if key is None else self._load(key), self._time(at)
+        with kernel.lock:
+            try:
+                node = kernel.record(receipt, signer, time)
+            except Refused as refused:
+                if log_refusal:
+                    request = {"actor": receipt.get("actor"), "reason": f"a {receipt.get('receipt_kind')} was refused"}
+                    kernel.record_refusal(refused, request, signer, time)
+                raise
+            return kernel.history.written(node)
+
+    def decide(self, actor: str, act: str, capability: str | None = None, at: Time = None) -> Decision:
+        """Whether an actor may act. For a time before the last receipt, the answer is the one that held then."""
+        time = None if at is None and self._at is None else self._time(at)
+        return self._kernel.decide(actor, act, capability, time)
+
+    def guard(
+        self,
+        actor: str,
+        act: str,
+        capability: str | None = None,
+        *,
+        basis: Iterable[str] = (),
+        slice: str | None = None,
+        surface: str | None = None,
+        digest: Callable[[Any], str] | None = None,
+    ) -> Callable[[Tool], Tool]:
+        """A decorator for a function or coroutine. It runs only on ALLOW, and each call leaves a receipt."""
+        from relcon.mission.guard import Guard, digest_of
+
+        execution = {"actor": actor, "act": act, "capability": capability, "slice": slice, "surface": surface}
+        execution_basis = {"basis": [basis] if isinstance(basis, str) else list(basis)}
+        guard = Guard(self._kernel, execution | execution_basis, self._time, digest or digest_of)
+        return lambda tool: cast(Tool, guard.wrap(tool))
+
+    def latest(self, **fields: Any) -> dict[str, Any] | None:
+        """The newest receipt that has these values, such as the execution that a guarded call left."""
+        with self._kernel.lock:
+            self._kernel.refresh()
+            history = self._kernel.history
+            receipts = map(history.written, reversed(history.receipts))
+            return next((one for one in receipts if all(one.get(name) == fields[name] for name in fields)), None)
+
+    def show(self, at: Time = None) -> dict[str, Any]:
+        """Who owns the mission, who holds what and from whom, its state, and what stands before closure."""
+        from relcon.mission.overview import overview
+
+        return overview(self._kernel, self._time(at))
+
+    def recover(self) -> int:
+        """Move a torn last line to LOG.torn, and give its size. Recording does this too."""
+        if not os.path.exists(self._kernel.file.absolute):
+            raise InputError("there is no such file", Location(self._kernel.file.path))
+        return self._kernel.recover()
+
+    @property
+    def head(self) -> str:
+        """The digest of the last line that this object has read or written, for `verify --head`."""
+        with self._kernel.lock:
+            return self._kernel.history.head
+
+    @property
+    def recovered_bytes(self) -> int:
+        """How much of torn lines this object has moved to LOG.torn."""
+        return self._kernel.set_aside

@@ -1,0 +1,165 @@
+"""`relcon mission`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from relcon.cli.common import at_option, print_report, profile_option
+from relcon.cli.passphrase import passphrase_option
+from relcon.model.report import Report
+from relcon.model.values import Instant
+
+if TYPE_CHECKING:
+    from relcon.api.mission import Mission
+    from relcon.mission.verdicts import Refused
+
+format_option = click.option("--format", type=click.Choice(["text", "json"]), default="text")
+trust_option = click.option("--trust", metavar="FILE", help="Demand that every receipt is signed by its actor.")
+existing_log = click.argument("log", type=click.Path(exists=True, dir_okay=False))
+
+
+@click.group()
+def mission() -> None:
+    """Record receipts, and ask who may do what."""
+
+
+@mission.command()
+@click.argument("log", type=click.Path(dir_okay=False))
+@click.option("--key", metavar="KEY", multiple=True, required=True, help="The actor's private key. May be repeated.")
+@click.option("--trust", metavar="FILE", required=True, help="Says whose key is whose, and who may be Root Owner.")
+@click.option("--log-refusal", is_flag=True, help="If a receipt is refused, record a refusal in its place.")
+@passphrase_option
+@profile_option
+@at_option
+@format_option
+def record(log: str, log_refusal: bool, format: str, **choices: Any) -> int:
+    """Judge a receipt from standard input, sign it and append it.
+
+    Several receipts, one a line, are recorded in turn until one is refused.
+    """
+    from relcon.mission.lines import receipts_in
+    from relcon.mission.verdicts import Refused
+
+    receipts = receipts_in(sys.stdin.buffer.read(), "standard input")
+    opened = open_mission(log, **choices)
+    try:
+        for receipt in receipts:
+            name = opened.record(receipt, log_refusal=log_refusal)["receipt_id"]
+            _print(format, {"receipt_id": name, "head": opened.head}, f"recorded {name}  head {opened.head}")
+    except Refused as refused:
+        return _print_refusal(f"{log} with this receipt", refused, format)
+    finally:
+        if opened.recovered_bytes:
+            click.echo(_recovery(log, opened.recovered_bytes), err=True)
+    return 0
+
+
+@mission.command()
+@existing_log
+@click.option("--actor", required=True)
+@click.option("--act", required=True)
+@click.option("--capability")
+@trust_option
+@profile_option
+@at_option
+@format_option
+def decide(log: str, actor: str, act: str, capability: str | None, format: str, **choices: Any) -> int:
+    """Print the adjudicator's verdict and why. Exits 0 only on ALLOW."""
+    from relcon.mission.verdicts import Refused
+
+    try:
+        decision = open_mission(log, **choices).decide(actor, act, capability)
+    except Refused as refused:
+        return _print_refusal(log, refused, format)
+    _print(format, decision.to_json(), str(decision))
+    return 0 if decision else 1
+
+
+@mission.command()
+@existing_log
+@trust_option
+@profile_option
+@at_option
+@format_option
+def show(log: str, format: str, **choices: Any) -> int:
+    """Print who holds what, the current state, and what stands before closure."""
+    standing = open_mission(log, **choices).show()
+    _print(format, standing, *_standing_lines(standing))
+    return 1 if standing["findings"] else 0
+
+
+@mission.command()
+@existing_log
+@profile_option
+@at_option
+def recover(log: str, **choices: Any) -> int:
+    """Move a torn last line to LOG.torn."""
+    moved = open_mission(log, **choices).recover()
+    _print("text", {}, _recovery(log, moved) if moved else "the last line is whole")
+    return 0
+
+
+def open_mission(log: str, at: Instant, **choices: Any) -> Mission:
+    """Without --at the kernel reads the clock itself, once it holds the lock."""
+    from relcon.api.mission import Mission
+
+    is_given = click.get_current_context().get_parameter_source("at") is click.core.ParameterSource.COMMANDLINE
+    return Mission(log, at=at if is_given else None, **choices)
+
+
+def _recovery(log: str, size: int) -> str:
+    return f"moved a torn last line of {size} bytes to {log}.torn"
+
+
+def _print(format: str, document: dict[str, Any], *lines: str) -> None:
+    from relcon.output.escaping import printable
+
+    click.echo(json.dumps(document) if format == "json" else "\n".join(map(printable, lines)))
+
+
+def _print_refusal(subject: str, refused: Refused, format: str) -> int:
+    report = Report(subject)
+    report.findings = refused.findings
+    report.notes = [refused.reason + (f"; a refusal is recorded as {refused.refusal}" if refused.refusal else "")]
+    print_report(report, format)
+    return 1
+
+
+def _standing_lines(standing: dict[str, Any]) -> Iterator[str]:
+    yield f"{standing['mission_id'] or 'no mission'} is {standing['state']}, with {standing['receipts']} receipts"
+    for key in ("objective", "root_owner", "current_owner", "route_mode", "head"):
+        yield f"  {key.replace('_', ' '):<14} {standing[key] or '-'}"
+    sections = {
+        "grants in force": [_grant_line(grant) for grant in standing["grants"]],
+        "current state": [f"{surface}  {digest}" for surface, digest in standing["current_state"].items()],
+        "stages": [f"{kind:<23} {status}" for kind, status in standing["stages"].items()],
+        "escalations": [
+            f"{one['refusal']}  {one['bearer']} asks for {one['act']} {one['capability'] or ''}".rstrip()
+            for one in standing["escalations"]
+        ],
+        "before closure": [f"{one['code']}  {one['message']}" for one in standing["before_closure"]],
+        "the log does not conform": [f"{one['code']}  {one['message']}" for one in standing["findings"]],
+        "torn last line": [f"{size} bytes; see `relcon mission recover`" for size in [standing["torn_bytes"]] if size],
+    }
+    if standing["state"] == "open" and standing["receipts"] and not standing["findings"]:
+        sections["before closure"] = sections["before closure"] or ["nothing; the mission can be closed"]
+    for title, lines in sections.items():
+        if lines:
+            yield from ("", title, *(f"  {line}" for line in lines))
+
+
+def _grant_line(grant: dict[str, Any]) -> str:
+    labels = {
+        "allowed_acts": "may",
+        "denied_acts": "never",
+        "capabilities": "with",
+        "approval_required": "approval for",
+    }
+    terms = [f"{label} {', '.join(grant[key])}" for key, label in labels.items() if grant[key]]
+    terms += [f"until {grant['expires_at']}"] if grant["expires_at"] else []
+    return f"{grant['grant']}  {grant['bearer']} ({grant['relation']}, from {grant['from']}) {'; '.join(terms)}"
