@@ -1,0 +1,157 @@
+"""Spreads a batch over processes of this machine or a Dask cluster, and outlives the death of any of them."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import chdir, closing, nullcontext
+from itertools import islice
+from multiprocessing import get_context, parent_process
+from typing import Any, NamedTuple, Protocol
+
+from relcon.api.batch import attempt
+from relcon.model.errors import RelconError, UsageError
+from relcon.model.location import Location
+from relcon.model.options import Options
+from relcon.model.version import VERSION
+from relcon.profile.files import built_in_profiles
+
+_PATHS_A_TASK = 16
+_TASKS_A_WORKER = 8
+_CONNECT_SECONDS = 20
+
+# The working folder belongs to the whole process and the PDF reader is not thread-safe, but Dask workers have threads.
+_one_task_at_a_time = threading.Lock()
+
+
+class _Job(NamedTuple):
+    function: Callable[[str, Options], Any]
+    options: Options
+    folder: str | None  # where relative names start, for a worker that did not inherit it
+    version: str
+
+
+class _Workers(Protocol):
+    count: int
+    death: type[BaseException]  # what a task raises when its process died
+
+    def submit(self, job: _Job, paths: Sequence[str]) -> Future[list[Any]]: ...
+
+    def close(self) -> None: ...
+
+
+def spread(
+    function: Callable[[str, Options], Any], paths: Sequence[str], options: Options, scheduler: str | None
+) -> Iterator[Any]:
+    """The result for each path in order, or a RelconError in its place."""
+    folder = os.getcwd() if scheduler and _has_relative_names(paths, options) else None
+    job = _Job(function, options, folder, VERSION)
+    workers: _Workers = _Processes(len(paths)) if scheduler is None else _Cluster(scheduler)
+    with closing(workers):
+        ahead = workers.count * _TASKS_A_WORKER
+        size = max(1, min(_PATHS_A_TASK, len(paths) // ahead))
+        waiting = (paths[start : start + size] for start in range(0, len(paths), size))
+        running = deque((chunk, workers.submit(job, chunk)) for chunk in islice(waiting, ahead))
+        while running:
+            chunk, future = running.popleft()
+            try:
+                results = future.result()
+            except workers.death:
+                # Any running task may be the cause. Only a path that also kills its process when alone is given up.
+                wait([other for _, other in running])
+                results = [_alone(workers, job, path) for path in chunk]
+                running = deque((c, workers.submit(job, c) if f.exception() else f) for c, f in running)
+            running.extend((chunk, workers.submit(job, chunk)) for chunk in islice(waiting, 1))
+            yield from results
+
+
+def _has_relative_names(paths: Sequence[str], options: Options) -> bool:
+    profile = None if options.profile in built_in_profiles() else options.profile
+    return not all(map(os.path.isabs, filter(None, (*paths, profile, options.policy, options.trust, options.key))))
+
+
+def _alone(workers: _Workers, job: _Job, path: str) -> Any:
+    try:
+        return workers.submit(job, [path]).result()[0]
+    except workers.death:
+        return RelconError("the process that read it was killed or crashed, perhaps for lack of memory", Location(path))
+
+
+def _run_task(job: _Job, paths: Sequence[str]) -> list[Any]:
+    if job.version != VERSION:
+        raise UsageError(f"a worker has relcon {VERSION}, and this is {job.version}; install the same on all")
+    if job.folder is not None and not os.path.isdir(job.folder):
+        raise UsageError(f"a worker has no folder {job.folder}; all must see the same files under the same names")
+    with _one_task_at_a_time, chdir(job.folder) if job.folder else nullcontext():
+        return [attempt(job.function, path, job.options) for path in paths]
+
+
+class _Processes:
+    death: type[BaseException] = BrokenProcessPool
+
+    def __init__(self, most: int) -> None:
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        self.count = min(cores, most, 61 if sys.platform == "win32" else cores)
+        self._pool = self._start()
+
+    def _start(self) -> Executor:
+        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        return ProcessPoolExecutor(self.count, get_context("fork" if can_fork else "spawn"), _end_with_parent)
+
+    def submit(self, job: _Job, paths: Sequence[str]) -> Future[list[Any]]:
+        try:
+            return self._pool.submit(_run_task, job, paths)
+        except BrokenProcessPool:
+            self._pool.shutdown()
+            self._pool = self._start()
+            return self._pool.submit(_run_task, job, paths)
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+
+def _end_with_parent() -> None:
+    """Ctrl-C ends a worker without a traceback, and a killed parent leaves none behind."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class _Cluster:
+    def __init__(self, address: str) -> None:
+        if not address:
+            raise UsageError("--scheduler was given as empty text")
+        try:
+            from distributed import Client, KilledWorker
+        except ImportError:
+            raise UsageError("--scheduler needs Dask: pip install 'relcon[dask]'") from None
+        self.death: type[BaseException] = KilledWorker
+        try:
+            self._client: Any = Client(address, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise UsageError(f"no Dask scheduler answers at {address}: {error}") from None
+        try:
+            self._client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError:
+            self.close()
+            raise UsageError(f"the Dask scheduler at {address} has no workers") from None
+        self.count = len(self._client.nthreads())
+        # A pure task could be answered from an earlier run, when the files were different.
+        self._executor: Executor = self._client.get_executor(pure=False)
+
+    def submit(self, job: _Job, paths: Sequence[str]) -> Future[list[Any]]:
+        return self._executor.submit(_run_task, job, paths)
+
+    def close(self) -> None:
+        self._client.close()
