@@ -17,7 +17,7 @@ class Limits(NamedTuple):
     archive_ratio: int = 200
     archive_free_bytes: int = 256 * MIB  # what any archive may expand to, whatever its ratio
     files: int = 1_000_000
-    signatures: int = 1_000
+    signatures: int = 100
     findings_shown: int = 200
 
 

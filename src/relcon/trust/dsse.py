@@ -59,6 +59,12 @@ class Envelope(NamedTuple):
 
         return [maker(signature) for signature in self.signatures]
 
+    def with_signatures_of(self, keys: Iterable[PublicKey]) -> Envelope:
+        """This envelope with only what those keys signed, each once and under its true id."""
+        made = zip(self.signatures, self.signing_keys(keys), strict=True)
+        genuine = {key.id: Signature(key.id, signature.sig) for signature, key in made if key is not None}
+        return self._replace(signatures=tuple(sorted(genuine.values())))
+
 
 def pae(payload_type: str, payload: bytes) -> bytes:
     """What DSSE signs: the type and the payload, each with its length."""

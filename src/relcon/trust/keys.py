@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from hashlib import sha256
 from typing import Any, TypeAlias
@@ -130,7 +129,7 @@ def is_key_text(data: bytes) -> bool:
 
 def _read(path: str) -> bytes:
     try:
-        with open(os.path.expanduser(path), "rb") as file:
+        with open(path, "rb") as file:
             data = file.read(_LARGEST_KEY_FILE + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read this key: {getattr(error, 'strerror', error)}", Location(path)) from None

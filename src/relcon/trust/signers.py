@@ -48,7 +48,25 @@ class Trust(NamedTuple):
     profile: str | None = None
     approvals: tuple[PinnedApproval, ...] = ()
     pins_place: Place = None
+    files: tuple[str, ...] = ()  # the trust file and every key file that was read for it
 
     def keys(self) -> list[PublicKey]:
         """Each key once, expired and revoked ones included, so that a report can name them."""
         return list({signer.key.id: signer.key for signer in self.signers}.values())
+
+    def parties(self) -> dict[str, str]:
+        """For each id, one id that stands for all that are linked to it by a shared key.
+
+        A threshold counts these, so that neither one key under two ids nor one id with two keys counts twice.
+        """
+        leaders = {signer.id: signer.id for signer in self.signers}
+
+        def leader(name: str) -> str:
+            while leaders[name] != name:
+                name = leaders[name]
+            return name
+
+        first_holder: dict[str, str] = {}
+        for signer in self.signers:
+            leaders[leader(signer.id)] = leader(first_holder.setdefault(signer.key.id, signer.id))
+        return {name: leader(name) for name in leaders}

@@ -24,7 +24,8 @@ def trust_from(options: Options) -> Trust | None:
     if options.key is not None:
         from relcon.trust.keys import load_public_key
 
-        return Trust((Signer(RELEASER, load_public_key(options.key), (RELEASER,), place=Location(options.key)),))
+        place = Location(os.path.basename(options.key))
+        return Trust((Signer(RELEASER, load_public_key(options.key), (RELEASER,), place=place),), files=(options.key,))
     if options.verify:
         raise UsageError("nothing says whom to trust; give --trust FILE, or --key KEY.pub for one releaser")
     return None
@@ -39,18 +40,21 @@ def load_trust(path: str, options: Options) -> Trust:
         raise InputError(f"cannot read the trust file: {error.strerror}", Location(path)) from None
     if data.lstrip().startswith((b"-----BEGIN", b"ssh-", b"ecdsa-")):
         raise InputError("this is a key, not a trust file; name a public key with --key", Location(path))
-    tree, profile = load_tree(data, path), load_profile("trust")
+    # Findings and exports cite it by name alone, so that they are the same on every machine.
+    tree, profile = load_tree(data, os.path.basename(path)), load_profile("trust")
     graph = profile.new_graph(options.at)
     root = graph.read("TrustFile", tree.value, tree, untyped=tree.untyped, name="the trust file")
     for finding in judge(profile, graph, path).findings:
         raise InputError(finding.message, finding.location or Location(path))
 
-    signers = [_signer(entry, os.path.dirname(path)) for entry in root.signers]
+    files = [path]
+    signers = [_signer(entry, os.path.dirname(path), files) for entry in root.signers]
     revoked = {signer.key.id for signer in signers if signer.revoked}
     trust = Trust(
         tuple(signer._replace(revoked=signer.key.id in revoked) for signer in signers),
         tuple(Threshold(entry.role, int(entry.count), entry._place) for entry in root.thresholds),
         root.root_owners,
+        files=tuple(files),
     )
     if (pins := root.pins) is None:
         return trust
@@ -60,19 +64,20 @@ def load_trust(path: str, options: Options) -> Trust:
     )
 
 
-def _signer(entry: Node, folder: str) -> Signer:
+def _signer(entry: Node, folder: str, files: list[str]) -> Signer:
     from relcon.trust.keys import is_key_text, load_public_key, parse_public_key
 
     location = locate(entry._place, "key")
     if is_key_text(entry.key.encode()):
         key = parse_public_key(entry.key.encode(), location)
     else:
+        files.append(os.path.join(folder, entry.key))
         try:
-            key = load_public_key(os.path.join(folder, entry.key))
+            key = load_public_key(files[-1])
         except InputError as error:
             raise InputError(str(error), location) from None
-    scope = (entry.scope.decision, entry.scope.release) if entry.scope is not None else (None, None)
-    return Signer(entry.id, key, entry.roles, *scope, entry.expires_at, bool(entry.revoked), entry._place)
+    decision, release = (entry.scope.decision, entry.scope.release) if entry.scope is not None else (None, None)
+    return Signer(entry.id, key, entry.roles, decision, release, entry.expires_at, bool(entry.revoked), entry._place)
 
 
 def _digest(written: str | None) -> str | None:

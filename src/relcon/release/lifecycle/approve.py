@@ -1,0 +1,130 @@
+"""Sign an approval of a bundle, or of one of its artifacts."""
+
+from __future__ import annotations
+
+import os
+from hashlib import sha256
+from typing import NamedTuple
+
+from relcon.model.errors import InputError, UsageError, did_you_mean
+from relcon.model.graph import Graph
+from relcon.model.node import Node
+from relcon.model.options import Options
+from relcon.model.values import Instant
+from relcon.profile.native import function
+from relcon.release.hashing import Progress
+from relcon.release.lifecycle.durable import replace_file
+from relcon.release.lifecycle.facts import relaxation_of
+from relcon.release.lifecycle.keyring import keys_for
+from relcon.release.lifecycle.layout import APPROVALS
+from relcon.release.lifecycle.statements import Approval, envelope_bytes
+from relcon.release.lifecycle.verifier import demand_known
+from relcon.release.observation import Observation
+from relcon.release.observe import observe_bundle
+from relcon.trust.keys import Passphrase
+
+
+class Request(NamedTuple):
+    """What the signer says. relcon adds the digests."""
+
+    type: str
+    role: str
+    artifact: str | None = None
+    scope: str | None = None  # DECISION/RELEASE
+    expires_at: Instant | None = None
+    reason: str | None = None
+    rule: str | None = None
+    subject: str | None = None
+
+
+def approve(
+    folder: str,
+    request: Request,
+    key_path: str,
+    options: Options,
+    *,
+    passphrase: Passphrase = None,
+    progress: Progress | None = None,
+) -> str:
+    """Returns the path of the approval. The bundle need not conform: an approval may be just what it lacks."""
+    (key,) = keys_for(folder, [key_path], passphrase)
+    if request.expires_at is not None and request.expires_at <= options.at:
+        raise UsageError(f"the approval would expire at {request.expires_at}, which has passed")
+    if any(not text.strip() for text in request if isinstance(text, str)):
+        raise UsageError("an option of the approval was given as empty text")
+    with observe_bundle(folder, options, progress) as bundle:
+        graph = bundle.graph
+        demand_known(graph, "RequiredApproval", "type", request.type)
+        if request.reason and bundle.sensitive.mask(request.reason) != request.reason:
+            raise UsageError("the reason holds sensitive text, and an approval is published with the release")
+        artifact = _artifact(graph, request.artifact)
+        subject = _waived_subject(bundle, request)
+        release = next(iter(graph.members["Release"]), None)
+        approval = Approval(
+            bundle.node.content_digest if artifact is None else artifact.digest,
+            request.type,
+            request.role,
+            *_scope(graph, request, artifact),
+            policy_sha256=bundle.node.policy_digest,
+            issued_at=str(options.at),
+            release=release.id if release else None,
+            version=release.version if release else None,
+            artifact=request.artifact,
+            expires_at=None if request.expires_at is None else str(request.expires_at),
+            reason=request.reason,
+            waived_rule=request.rule,
+            waived_subject=subject,
+        )
+    # Giving the same approval again replaces the stale one, and no one else's.
+    slot = sha256(repr((key.public.id, request.role, request.artifact, request.rule, subject)).encode()).hexdigest()
+    relative = f"{APPROVALS}/{request.type}-{slot[:16]}.json"
+    replace_file(folder, relative, envelope_bytes(approval.envelope().signed_by([key])))
+    return os.path.join(folder, relative)
+
+
+def _artifact(graph: Graph, name: str | None) -> Node | None:
+    if name is None:
+        return None
+    if (artifact := graph.find("Artifact", name)) is None:
+        raise UsageError(f"this release has no artifact `{name}`{did_you_mean(name, graph.names['Artifact'])}")
+    if artifact.digest is None:
+        raise InputError(f"`{name}` has no bytes to approve: its path leads to no file")
+    return artifact
+
+
+def _waived_subject(bundle: Observation, request: Request) -> str | None:
+    """Refuses at once a waiver that could never lift anything."""
+    if request.type != "waiver":
+        if request.rule or request.subject:
+            raise UsageError("--rule and --subject belong to --type waiver")
+        return None
+    if not (request.rule and request.reason and request.expires_at and bool(request.subject) != bool(request.artifact)):
+        raise UsageError("a waiver needs --rule, --reason, --expires, and one of --artifact and --subject")
+    if (relaxation := relaxation_of(bundle, request.rule)) in ("hard", "unknown"):
+        soft = sorted(rule.name for rule in bundle.profile.rules.values() if rule.relaxation != "hard")
+        raise UsageError(f"the rule `{request.rule}` is {relaxation}; those that can be waived are {', '.join(soft)}")
+    return request.subject or request.artifact
+
+
+def _scope(graph: Graph, request: Request, artifact: Node | None) -> tuple[str, str]:
+    if request.scope is not None:
+        decision, slash, release = request.scope.partition("/")
+        if not slash:
+            raise UsageError("write the scope as DECISION/RELEASE, such as project/public_publication")
+        demand_known(graph, "Scope", "decision", decision)
+        demand_known(graph, "Scope", "release", release)
+        return decision, release
+    if request.type != "scope_escalation":
+        return function(graph, "least_decision_scope")(artifact), function(graph, "least_release_scope")(artifact)
+    scopes = [
+        escalation.scope
+        for escalation in graph.members["Escalation"]
+        if escalation.scope and escalation.role == request.role and artifact in (None, escalation.output)
+    ]
+    if not scopes:
+        about = f" with the output `{request.artifact}`" if artifact else ""
+        raise UsageError(f"the policy declares no escalation{about} for the role `{request.role}`")
+    for widest in scopes:
+        if all(function(graph, "within_scope")(scope, widest) for scope in scopes):
+            return widest.decision, widest.release
+    raise UsageError("no one of these escalations has a scope that covers the others; give --scope")

@@ -1,0 +1,112 @@
+"""Reads `.relcon/`: who signed the seal and each approval, and how the files differ from the seal."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from relcon.model.errors import InputError, LimitError
+from relcon.model.location import Location
+from relcon.model.node import Node
+from relcon.model.values import Instant
+from relcon.release.lifecycle.layout import APPROVALS, SCRATCH_NAME, SEAL
+from relcon.release.lifecycle.statements import Approval, Seal, parse_envelope
+from relcon.release.lifecycle.verifier import add_scope, demand_known, observe_verifier
+from relcon.trust.dsse import Envelope, MalformedError
+from relcon.validation.trust_file import trust_from
+
+if TYPE_CHECKING:
+    from relcon.release.observation import Observation
+
+
+class Attestations:
+    """Adds its facts to the bundle's graph when it is made."""
+
+    def __init__(self, bundle: Observation) -> None:
+        self._bundle = bundle
+        trust = trust_from(bundle.options)
+        self._keys = trust.keys() if trust else []
+        self._signers = observe_verifier(bundle, trust) if trust else {}
+        self.notes: list[str] = []
+        unchecked = 0
+        for path in bundle.inventory.control:
+            nature = _nature(path)
+            try:
+                if nature == "seal":
+                    self._observe_seal(parse_envelope(bundle.inventory.read(path)))
+                elif nature == "approval" and trust:
+                    self._observe_approval(path, parse_envelope(bundle.inventory.read(path)))
+                elif nature == "approval":
+                    unchecked += 1
+                else:
+                    self._observe_other(path, nature)
+            except MalformedError as error:
+                self._observe_other(path, nature, str(error))
+            except LimitError:
+                self._observe_other(path, nature, "it is too large")
+        if unchecked:
+            self.notes.append(f"Approvals ({unchecked}) were not checked, and lift nothing, without --trust.")
+        if bundle.graph.members["Seal"] and not bundle.options.verify:
+            self.notes.append("Who sealed this release was not judged; `relcon verify` does that.")
+
+    def _observe_other(self, path: str, nature: str, problem: str | None = None) -> None:
+        fields = {"path": path, "nature": nature, "problem": problem}
+        owner, name = (self._bundle.node, None) if nature == "seal" else (None, path)
+        self._bundle.graph.add("ControlFile", fields, Location(path), owner, name)
+
+    def _signatures(self, path: str, envelope: Envelope) -> dict[str, Any]:
+        made = list(zip(envelope.signatures, envelope.signing_keys(self._keys), strict=True))
+        genuine = sorted({key.id for _, key in made if key is not None})
+        named = sorted({signature.keyid for signature, key in made if key is None})
+        return {
+            "path": path,
+            "signers": [signer for key_id in genuine for signer in self._signers[key_id]],
+            "misattributed_to": [signer for key_id in named for signer in self._signers.get(key_id, ())],
+        }
+
+    def _observe_seal(self, envelope: Envelope) -> None:
+        bundle = self._bundle
+        seal = Seal.read(envelope)
+        fields = {"policy_digest": seal.policy_sha256, "profile_id": seal.profile["id"]}
+        bundle.graph.add("Seal", fields | self._signatures(SEAL, envelope), Location(SEAL), bundle.node)
+        if seal.files != bundle.inventory.digests:
+            from relcon.release.lifecycle.mutations import observe_mutations
+
+            observe_mutations(bundle, seal)
+
+    def _observe_approval(self, path: str, envelope: Envelope) -> None:
+        graph, place = self._bundle.graph, Location(path)
+        approval = Approval.read(envelope)
+        artifact: Node | None = graph.find("Artifact", approval.artifact) if approval.artifact else None
+        owner = artifact or self._bundle.node
+        try:
+            demand_known(graph, "RequiredApproval", "type", approval.type)
+            scope = add_scope(graph, approval.decision_scope, approval.release_scope, place, owner)
+        except InputError:
+            raise MalformedError("its type or its scope is not one that this profile has") from None
+        fields = {
+            "type": approval.type,
+            "role": approval.role,
+            "scope": scope,
+            "policy_digest": approval.policy_sha256,
+            "release_id": approval.release,
+            "release_version": approval.version,
+            "artifact_id": approval.artifact,
+            "artifact": artifact,
+            "digest": approval.sha256,
+            "issued_at": Instant.parse(approval.issued_at),
+            "expires_at": approval.expires_at and Instant.parse(approval.expires_at),
+            "reason": approval.reason and self._bundle.sensitive.mask(approval.reason),
+            "waived_rule": approval.waived_rule,
+            "waived_subject": approval.waived_subject,
+        }
+        graph.add("Approval", fields | self._signatures(path, envelope), place, owner)
+
+
+def _nature(path: str) -> str:
+    folder, _, name = path.rpartition("/")
+    if path == SEAL:
+        return "seal"
+    if folder == APPROVALS and name.endswith(".json"):
+        return "approval"
+    return "scratch" if re.fullmatch(SCRATCH_NAME, name) else "stray"

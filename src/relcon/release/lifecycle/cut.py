@@ -1,0 +1,133 @@
+"""Write the unblocked part of a bundle as a new bundle, and judge that."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from relcon.documents.disclosure import is_text
+from relcon.documents.reader import BINARY_FORMATS, format_of
+from relcon.model.errors import LimitError
+from relcon.model.node import Node, subject_of
+from relcon.model.options import Options
+from relcon.model.report import Finding, Report
+from relcon.release.check import check_bundle, judge_bundle
+from relcon.release.hashing import Progress
+from relcon.release.inventory import Inventory
+from relcon.release.lifecycle.durable import Staging, refuse_existing
+from relcon.release.lifecycle.layout import demand_folder, empty_folders, refuse_inside
+from relcon.release.lifecycle.partial_manifest import partial_manifest, partial_policy, serialized, with_digests
+from relcon.release.lifecycle.removal import removals
+from relcon.release.manifest import Manifest, masked
+from relcon.release.observation import Observation
+from relcon.release.observe import observe_bundle
+
+
+def cut(folder: str, out: str, options: Options, *, mask: bool = False, progress: Progress | None = None) -> Report:
+    """The report is on the new bundle. That is written even if it does not conform, so that it can be mended."""
+    demand_folder(folder)
+    refuse_existing(out)
+    refuse_inside(folder, [out], "a cut leaves its source untouched, so write it somewhere else")
+    with observe_bundle(folder, options, progress) as bundle:
+        source = judge_bundle(bundle)
+        masks = _masks(bundle) if mask else {}
+        gone = removals(bundle.graph, (one for one in source.findings if _stays_an_error(one, masks)))
+        kept = [
+            path
+            for path in bundle.inventory.files
+            if bundle.graph.find("File", path) not in gone and bundle.owners.get(path) not in gone
+        ]
+        if all(node in gone for node in bundle.graph.members["Artifact" if bundle.manifest else "File"]):
+            source.notes.append("Everything is blocked, so nothing was written.")
+            return source
+        with Staging(out).opened() as staging:
+            _write(bundle, staging, kept, masks, gone)
+            report = check_bundle(staging.root, options, progress)
+            report.notes += staging.put_in_place()
+    report.path = out
+    removed = _account(bundle, gone)
+    changed = sorted(set(kept).intersection(masks))
+    report.details["cut"] = {"removed": removed, "masked": changed}
+    report.notes += (f"Removed {one['kind']} {one['id']}: {one['why']}" for one in removed)
+    report.notes += (f"Masked {path}" for path in changed)
+    report.notes.append(f"Wrote {out}. It has no seal and no approvals of its own yet.")
+    return report
+
+
+def _masks(bundle: Observation) -> dict[str, bytes]:
+    """The masked bytes of each text file in which masking leaves nothing to find."""
+    masks = {}
+    for path in sorted({found.file.path for found in bundle.graph.members["Disclosure"]}):
+        try:
+            data = bundle.inventory.read(path)
+        except LimitError:
+            continue
+        if format_of(path) not in BINARY_FORMATS and is_text(data):
+            data = bundle.sensitive.mask_bytes(data)
+            if path in _rewritten(bundle.manifest) or not bundle.sensitive.scan(data, path):
+                masks[path] = data
+    return masks
+
+
+def _rewritten(manifest: Manifest | None) -> set[str]:
+    return {path for path in (manifest.path, manifest.policy_path) if path} if manifest else set()
+
+
+def _stays_an_error(finding: Finding, masks: Mapping[str, bytes]) -> bool:
+    is_masked = finding.code == "RELEASE_DISCLOSURE" and finding.location and finding.location.path in masks
+    return finding.severity == "error" and not is_masked
+
+
+def _write(
+    bundle: Observation, staging: Staging, kept: list[str], masks: Mapping[str, bytes], gone: Mapping[Node, str]
+) -> None:
+    inventory, manifest = bundle.inventory, bundle.manifest
+    rewritten = _rewritten(manifest)
+    for path in kept:
+        if path in masks and path not in rewritten:
+            staging.add_bytes(path, masks[path])
+        elif path not in rewritten:
+            staging.add_copy(path, inventory.disk_path(path))
+    for folder in empty_folders(inventory):
+        staging.add_folder(folder)
+    if manifest is None:
+        return
+
+    def cleaned(value: Any, path: str) -> Any:
+        return masked(value, bundle.sensitive) if path in masks else value
+
+    written = partial_manifest(bundle, manifest.tree.value, gone)
+    if manifest.policy_path is not None:
+        path, policy = manifest.policy_path, bundle.policy.written
+        partial = cleaned(partial_policy(bundle, policy, gone), path)
+        is_same = bundle.policy.owner != "author" or partial == policy
+        staging.add_bytes(path, inventory.read(path) if is_same else serialized(partial, path))
+    elif isinstance(written.get("policy"), dict):
+        written["policy"] = partial_policy(bundle, written["policy"], gone)
+    written = with_digests(written, _new_digests(bundle, staging, gone))
+    staging.add_bytes(manifest.path, serialized(cleaned(written, manifest.path), manifest.path))
+
+
+def _new_digests(bundle: Observation, staging: Staging, gone: Mapping[Node, str]) -> dict[str, str]:
+    """For each remaining artifact, its digest in the new bundle by its digest in the old."""
+    copy = Inventory(staging.root)
+    copy.digest_all()
+    digests = {}
+    for artifact in bundle.graph.members["Artifact"]:
+        if artifact not in gone and artifact.digest and (path := bundle.paths.resolve(artifact.path).path) is not None:
+            below = (file for file in bundle.paths.below(path) if file in copy.files)
+            digests[artifact.digest] = copy.digests.get(path) or copy.listing_digest(below, path)
+    return digests
+
+
+def _account(bundle: Observation, gone: Mapping[Node, str]) -> list[dict[str, str]]:
+    """What went and why. A file that went with its artifact is not listed again."""
+    account = []
+    for node, why in gone.items():
+        kind = "artifact" if "Artifact" in node._kind.ancestors else node._kind.name.lower()
+        if kind != "file" or (node.path not in bundle.owners and node.path not in _rewritten(bundle.manifest)):
+            account.append({"kind": kind, "id": subject_of(node), "why": why})
+    for path, nature, detail in bundle.inventory.oddities:
+        if nature != "collision":
+            account.append({"kind": "entry", "id": path, "why": f"it is {detail or nature}"})
+    return account

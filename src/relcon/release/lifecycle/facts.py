@@ -1,0 +1,69 @@
+"""What the lifecycle adds to a bundle's graph before it is judged, and to its report afterwards."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from relcon.model.node import Node
+from relcon.model.report import Report
+
+if TYPE_CHECKING:
+    from relcon.release.lifecycle.attestations import Attestations
+    from relcon.release.observation import Observation
+
+# The rules of these files ask who signed and approved. They say nothing against the content.
+_ABOUT_SIGNERS = ("signatures", "approvals")
+
+
+def observe_signing(bundle: Observation) -> Signing:
+    """Add the verifier's trust, the seal, the approvals and what was withdrawn. Imports only what the bundle needs."""
+    graph, options = bundle.graph, bundle.options
+    signed = None
+    if bundle.inventory.control or options.verify or options.trust is not None or options.key is not None:
+        from relcon.release.lifecycle.attestations import Attestations
+
+        signed = Attestations(bundle)
+    if graph.members["Withdrawal"]:
+        from relcon.release.lifecycle.withdrawals import observe_echoes
+
+        observe_echoes(bundle)
+    named = {leave.rule for leave in graph.members["Relaxation"]}
+    named |= {approval.waived_rule for approval in graph.members["Approval"]}
+    for name in sorted(filter(None, named)):
+        graph.add("RuleClass", {"rule": name, "relaxation": relaxation_of(bundle, name)}, owner=bundle.node)
+    return Signing(bundle, signed)
+
+
+def relaxation_of(bundle: Observation, name: str) -> str:
+    """The class of the rule with that name, or of the softest rule with that code."""
+    classes = {rule.relaxation for rule in bundle.profile.rules.values() if name in (rule.name, rule.code)}
+    return min(classes - {"hard"}, default="hard" if classes else "unknown")
+
+
+class Signing:
+    def __init__(self, bundle: Observation, signed: Attestations | None) -> None:
+        self.bundle = bundle
+        self.signed = signed
+
+    def conclude(self, report: Report) -> None:
+        """Say what the findings amount to. The state is worked out afresh on every run, and stored nowhere."""
+        report.publishable = self.bundle.options.verify and report.conforms
+        report.state = "verified" if report.publishable else self._state_short_of_verified(report)
+        if self.signed is not None:
+            report.notes += self.signed.notes
+        verifiers: list[Node] = self.bundle.graph.members["Verifier"]
+        pin_holds = not any(finding.predicate == "pins_hold" for finding in report.findings)
+        if pin_holds and any(verifier.pinned_policy for verifier in verifiers):
+            report.details["policy"]["owner"] = "verifier"
+
+    def _state_short_of_verified(self, report: Report) -> str:
+        members, rules = self.bundle.graph.members, self.bundle.profile.rules
+        is_broken = members["Mutation"] or any(file.nature in ("seal", "stray") for file in members["ControlFile"])
+        if is_broken or any(predicate.status == "undefined" for predicate in report.predicates):
+            return "building"
+        for finding in report.findings:
+            rule = rules.get(finding.predicate)
+            is_about_signers = rule is not None and rule.profile == "release" and rule.module in _ABOUT_SIGNERS
+            if finding.severity == "error" and (not is_about_signers or finding.predicate == "seal_is_genuine"):
+                return "building"
+        return "frozen" if members["Seal"] else "validated"

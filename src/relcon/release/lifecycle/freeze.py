@@ -1,0 +1,73 @@
+"""Check a bundle, then seal the bytes that were checked."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from relcon.model.errors import InputError, UsageError
+from relcon.model.location import Location
+from relcon.model.options import Options
+from relcon.model.report import Report
+from relcon.release.check import judge_bundle
+from relcon.release.hashing import Progress
+from relcon.release.lifecycle.durable import replace_file
+from relcon.release.lifecycle.frozen_manifest import frozen_manifest
+from relcon.release.lifecycle.keyring import keys_for
+from relcon.release.lifecycle.layout import SEAL, empty_folders
+from relcon.release.lifecycle.statements import Seal, envelope_bytes, parse_envelope
+from relcon.release.observe import observe_bundle
+from relcon.trust.dsse import Envelope, MalformedError
+from relcon.trust.keys import Passphrase
+
+
+def freeze(
+    folder: str,
+    key_paths: Sequence[str],
+    options: Options,
+    *,
+    passphrase: Passphrase = None,
+    cosign: bool = False,
+    progress: Progress | None = None,
+) -> Report:
+    """Nothing is written unless the report conforms. With `cosign`, the keys join those on the present seal."""
+    keys = keys_for(folder, key_paths, passphrase)
+    with observe_bundle(folder, options, progress) as bundle:
+        if bundle.manifest is None:
+            raise InputError(
+                "has no release.yaml, so there is nothing to freeze; `relcon init` drafts one", Location(folder)
+            )
+        inventory = bundle.inventory
+        old_seal = inventory.read(SEAL) if cosign and SEAL in inventory.control else b""
+        inventory.control.pop(SEAL, None)  # the content is judged alone
+        report = judge_bundle(bundle)
+        if not report.conforms:
+            report.notes.append("Nothing was sealed.")
+            return report
+        seal = Seal(
+            inventory.digests,
+            empty_folders(inventory),
+            frozen_manifest(bundle.graph),
+            bundle.profile.identity._asdict(),
+            bundle.node.policy_digest,
+            str(options.at),
+        )
+    envelope = _envelope_stating(seal, old_seal, folder) if cosign else seal.envelope()
+    replace_file(folder, SEAL, envelope_bytes(envelope.signed_by(keys)))
+    report.state = "frozen"
+    report.notes.append(f"Sealed {len(seal.files):,} files; the content digest is sha256:{bundle.node.content_digest}.")
+    return report
+
+
+def _envelope_stating(seal: Seal, old_seal: bytes, folder: str) -> Envelope:
+    """A co-signer signs someone else's statement, so all of it but its time must be what they checked themselves."""
+    try:
+        envelope = parse_envelope(old_seal)
+        stated = Seal.read(envelope)
+    except MalformedError:
+        raise UsageError("has no readable seal to co-sign; freeze it without --cosign", Location(folder)) from None
+    compared = ("files", "empty_folders", "manifest", "profile", "policy_sha256")
+    if differing := ", ".join(name for name in compared if getattr(stated, name) != getattr(seal, name)):
+        raise UsageError(
+            f"its seal differs from what was just checked ({differing}); freeze it afresh", Location(folder)
+        )
+    return envelope

@@ -1,0 +1,24 @@
+"""Make a key pair."""
+
+from __future__ import annotations
+
+import os
+
+from relcon.release.lifecycle.durable import create_file, refuse_existing, writing
+from relcon.trust.keys import Passphrase, generate_key, passphrase_bytes
+
+
+def keygen(path: str, algorithm: str = "ed25519", passphrase: Passphrase = None) -> str:
+    """Write a private key that only its owner can read, and `path.pub`. Returns the key's id."""
+    refuse_existing(path)
+    refuse_existing(f"{path}.pub")
+    key = generate_key(algorithm)
+    with writing(path):
+        os.makedirs(os.path.dirname(path) or ".", 0o700, exist_ok=True)
+        create_file(path, key.to_pem(passphrase_bytes(passphrase)), 0o600)
+        try:
+            create_file(f"{path}.pub", key.public.to_pem())
+        except OSError:
+            os.unlink(path)
+            raise
+    return key.public.id

@@ -1,0 +1,40 @@
+"""Where signed files lie in a bundle, and what must lie outside it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from relcon.model.errors import InputError, UsageError
+from relcon.model.location import Location
+from relcon.release.inventory import CONTROL_FOLDER, Inventory
+
+SEAL = f"{CONTROL_FOLDER}/seal.json"
+APPROVALS = f"{CONTROL_FOLDER}/approvals"
+SCRATCH_NAME = r"\.[0-9a-f]{16}\.tmp"  # what a killed `freeze` or `approve` leaves
+
+
+def empty_folders(inventory: Inventory) -> list[str]:
+    return sorted(inventory.folders - {path.rpartition("/")[0] for path in (*inventory.files, *inventory.folders)})
+
+
+def demand_folder(path: str) -> None:
+    if not os.path.isdir(path):
+        cause = (
+            "this step needs a folder; unpack an archive first" if os.path.exists(path) else "there is no such folder"
+        )
+        raise InputError(cause, Location(path))
+
+
+def refuse_inside(root: str, paths: Iterable[str], why: str) -> None:
+    """Refuse any path that is in the bundle, as written or once its links are resolved."""
+    bundle = os.stat(root)
+    for path in paths:
+        folder, name = os.path.split(os.path.abspath(path))
+        for place in (os.path.realpath(path), os.path.join(os.path.realpath(folder), name)):
+            while True:
+                # Comparing files, not names, also holds where the file system ignores case.
+                if os.path.exists(place) and os.path.samestat(os.stat(place), bundle):
+                    raise UsageError(f"this is inside the bundle; {why}", Location(path))
+                if place == (place := os.path.dirname(place)):
+                    break

@@ -1,0 +1,105 @@
+"""The manifest and policy of a partial release: what the author wrote, less what was cut."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import yaml
+from msgspec import json
+
+from relcon.model.node import Node
+from relcon.release.lifecycle.withdrawals import fingerprint
+from relcon.release.manifest import as_list
+from relcon.release.observation import Observation
+
+
+class _Dumper(yaml.SafeDumper):
+    """Quotes only what relcon would misread, so that `1` and `1.10` are written as they were."""
+
+    yaml_implicit_resolvers = {  # noqa: RUF012
+        first: [resolver for resolver in resolvers if resolver[0].endswith((":null", ":merge"))]
+        for first, resolvers in yaml.SafeDumper.yaml_implicit_resolvers.items()
+    }
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+_Dumper.add_representer(int, lambda dumper, number: dumper.represent_str(str(number)))
+
+
+def serialized(value: Any, path: str) -> bytes:
+    if path.lower().endswith((".yaml", ".yml")):
+        return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120).encode()
+    return json.format(json.Encoder(decimal_format="number").encode(value)) + b"\n"
+
+
+def partial_manifest(bundle: Observation, written: dict[str, Any], gone: Mapping[Node, str]) -> dict[str, Any]:
+    (release,) = bundle.graph.members["Release"]
+    manifest = dict(written)
+    for key in ("artifacts", "claims", "actions"):
+        pairs = zip(as_list(written.get(key)), getattr(release, key), strict=True)
+        manifest[key] = [_without_edges_to(gone, entry, node) for entry, node in pairs if node not in gone]
+    manifest["withdrawn"] = [*as_list(written.get("withdrawn")), *_withdrawals(release, gone)]
+    return {key: value for key, value in manifest.items() if value != []}
+
+
+def _without_edges_to(gone: Mapping[Node, str], entry: dict[str, Any], node: Node) -> dict[str, Any]:
+    kept = dict(entry)
+    for field in node._kind.fields.values():
+        if field.name in entry and field.type == "node" and field.many and not field.embedded:
+            names = [member._name for member in getattr(node, field.attribute) if member in gone]
+            if names and (rest := [name for name in as_list(entry[field.name]) if name not in names]):
+                kept[field.name] = rest
+            elif names:
+                del kept[field.name]
+    return kept
+
+
+def _withdrawals(release: Node, gone: Mapping[Node, str]) -> Iterator[dict[str, Any]]:
+    taken = {withdrawal.id for withdrawal in release.withdrawn}
+    for node in (*release.claims, *release.actions):
+        if node in gone and (words := fingerprint(node.text or "")):
+            name = node.id or "unnamed"
+            while name in taken:
+                name += "+"
+            taken.add(name)
+            places = sorted({one.digest for one in getattr(node, "appears_in", ()) if one not in gone and one.digest})
+            yield {"id": name, **words, **({"stated_in": places} if places else {})}
+
+
+def partial_policy(bundle: Observation, written: dict[str, Any], gone: Mapping[Node, str]) -> dict[str, Any]:
+    """A policy keeps all its terms if it is the verifier's, or if a mandatory gate rests on what was cut."""
+    members = bundle.graph.members
+    if bundle.policy.owner != "author" or any(gate.mandatory and gate in gone for gate in members["Decision"]):
+        return written
+
+    def names(kind: str) -> list[str | None]:
+        return [node._name for node in members[kind] if node in gone]
+
+    policy = dict(written)
+    for key, kind in (("values", "Value"), ("decisions", "Decision")):
+        if (removed := names(kind)) and isinstance(written.get(key), dict):
+            policy[key] = {name: entry for name, entry in written[key].items() if name not in removed}
+    for key, field, kind in (("escalations", "id", "Escalation"), ("approvals", "artifact", "Artifact")):
+        if (removed := names(kind)) and key in written:
+            entries = as_list(written[key])
+            policy[key] = [
+                entry for entry in entries if not (isinstance(entry, dict) and entry.get(field, "") in removed)
+            ]
+    return {key: value for key, value in policy.items() if value == written[key] or value}
+
+
+def with_digests(value: Any, replaced: Mapping[str, str]) -> Any:
+    """A copy in which each `sha256` that named a rewritten file names its new bytes. A wrong one stays wrong."""
+    if isinstance(value, list):
+        return [with_digests(member, replaced) for member in value]
+    if not isinstance(value, dict):
+        return value
+    copy = {key: with_digests(member, replaced) for key, member in value.items()}
+    if isinstance(stated := value.get("sha256"), str):
+        copy["sha256"] = replaced.get(stated.lower().removeprefix("sha256:"), stated)
+    if isinstance(places := value.get("stated_in"), list):
+        copy["stated_in"] = [replaced.get(str(place), place) for place in places]
+    return copy
