@@ -71,6 +71,7 @@ def observe_log(path: str, options: Options) -> History:
 
 def judge_history(history: History, options: Options) -> Report:
     report = judge(history.profile, history.graph, history.mission_id or history.source.path, options.validator)
+    report.findings = history.with_excerpts(report.findings)
     report.state = history.state
     report.digest = sha256(b"\n".join(history.source.lines)).hexdigest()
     details: dict[str, Any] = {"receipts": len(history.receipts), "head": history.head, "stages": history.stages()}

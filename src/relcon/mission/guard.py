@@ -14,6 +14,8 @@ from relcon.mission.verdicts import Refused
 from relcon.model.errors import UsageError
 from relcon.model.values import Instant
 
+_NO_GENERATORS = "a generator would do its work after the guard has let go; guard a function that drains it"
+
 
 def digest_of(result: Any) -> str:
     """The digest of bytes, of text in UTF-8, of other values as compact JSON, or else of their `repr`."""
@@ -41,15 +43,15 @@ class Guard:
 
     def wrap(self, tool: Callable[..., Any]) -> Callable[..., Any]:
         if inspect.isgeneratorfunction(tool) or inspect.isasyncgenfunction(tool):
-            raise UsageError(
-                "a generator would do its work after the guard has let go; guard a function that drains it"
-            )
+            raise UsageError(_NO_GENERATORS)
 
         @wraps(tool)
         def guarded(*arguments: Any, **named: Any) -> Any:
             ending = self._begin()
             try:
                 result = tool(*arguments, **named)
+                if inspect.isgenerator(result) or inspect.isasyncgen(result):
+                    raise UsageError(_NO_GENERATORS)
             except BaseException as error:
                 self._fail(ending, error)
             return self._await(ending, result) if inspect.isawaitable(result) else self._succeed(ending, result)

@@ -11,6 +11,7 @@ from relcon.model.errors import InputError, RelconError, UsageError, did_you_mea
 from relcon.model.location import Location
 from relcon.model.node import Node
 from relcon.model.options import Options
+from relcon.model.report import Finding
 from relcon.profile.compiled import Profile
 from relcon.profile.files import built_in_profiles
 from relcon.profile.loading import load_profile
@@ -64,6 +65,21 @@ class History:
         line = self.line_of(receipt)
         value = parse_json(line, Location(self.source.path))
         return dict(self._redact(line, value)[0] if self._redact else value)
+
+    def with_excerpts(self, findings: list[Finding]) -> list[Finding]:
+        """Add to each finding the line that it points into, unless that holds a credential."""
+        if not findings:
+            return findings
+        from relcon.mission.credentials import redact
+
+        def excerpt(place: Location | None) -> str | None:
+            lines = self.source.lines
+            if place is None or place.path != self.source.path or not place.column or not place.line:
+                return None
+            line = lines[place.line - 1]
+            return None if redact(line, parse_json(line, place))[1] else line.decode()
+
+        return [finding._replace(excerpt=excerpt(finding.location)) for finding in findings]
 
     def ask(self, name: str, *arguments: Any) -> Any:
         """Call one of the profile's functions, whose last parameter is the position, at the end of the log."""

@@ -98,7 +98,7 @@ class Kernel:
         outcome = run_compiled(profile, graph) if profile.needs_shacl else run_native(profile, graph, self._judged)
         if not (outcome.breaches or outcome.violations or outcome.other_breaches):
             return []
-        return [finding for finding in findings_of(profile, outcome, graph) if finding.severity == "error"]
+        return history.with_excerpts([one for one in findings_of(profile, outcome, graph) if one.severity == "error"])
 
     def time(self, at: Instant | None) -> Instant:
         """`at`, or else the clock. That never goes back before the last receipt, as two machines' clocks would."""
