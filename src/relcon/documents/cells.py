@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal, localcontext
 from functools import cached_property
 from itertools import islice
+from typing import cast
 
 from relcon.documents.document import Document, Reading, Table
 from relcon.documents.marks import name_key
@@ -48,7 +49,7 @@ def at_pointer(document: Document, pointer: str) -> Reading:
     if isinstance(value, dict | list):
         raise InputError(f"`{pointer}` holds several values; point at one of them", tree.locate(keys))
     text = scalar_text(value)
-    return Reading(text, (tree, *keys), read_data_number(text), is_missing(text))
+    return Reading(text, cast(Place, (tree, *keys)), read_data_number(text), is_missing(text))
 
 
 class Grid:
@@ -67,7 +68,7 @@ class Grid:
         indexes = [
             index
             for index, row in enumerate(islice(rows, self._header_row + 1, None), self._header_row + 1)
-            if row and row != header and (row[0].strip() or "".join(row).strip())
+            if row and row != header and (row[0].strip() or "".join(row).strip() or len(header) == 1)
         ]
         width = len(header)
         if self._document.has_strict_rows and max(map(len, rows)) > width:

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from relcon.documents import marks
 from relcon.documents.document import Document, Heading, Table
@@ -40,7 +40,7 @@ class JsonLinesTree:
         if not keys or not isinstance(keys[0], int) or keys[0] >= len(self._lines):
             return Location(self.source.path)
         number, line = self._lines[keys[0]]
-        return JsonTree(SourceText(line, self.source.path)).locate(keys[1:])._replace(line=number)
+        return JsonTree(line.encode(), self.source.path).locate(keys[1:])._replace(line=number)
 
 
 class TomlTree:
@@ -162,7 +162,7 @@ class DataDocument(Document):
         ]
 
         def place(row: int, column: int) -> Place:
-            return (self.tree, *keys, records[max(row - 1, 0)][0], *header[column : column + 1])
+            return cast(Place, (self.tree, *keys, records[max(row - 1, 0)][0], *header[column : column + 1]))
 
         return Table(rows, place, lambda: self._layout.starts[self._layout.keys.index(keys)])
 

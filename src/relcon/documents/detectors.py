@@ -57,7 +57,7 @@ def _is_email(secret: str, match: str) -> bool:
 
 
 def _is_phone(secret: str, match: str) -> bool:
-    return 9 <= len(re.findall(r"\d", secret)) <= 15 and re.fullmatch(r"\+\d+\.\d+", secret) is None
+    return 9 <= len(re.findall(r"\d", secret)) <= 15 and re.fullmatch(r"\+?\d+\.\d+", secret) is None
 
 
 def _is_address(secret: str, match: str) -> bool:
@@ -110,7 +110,8 @@ DETECTORS = (
     Detector(
         "credential",
         "password",
-        rf"""(?:(?i:{_NAMES})|[;_](?i:pwd)|密码)["']?[ \t]*(?:[:=\x1f]|：|=>|:=)[ \t\x1f]*["']?([^\s\x1c-\x1f\v"'`,;<]{{6,}})""",
+        rf"""(?:(?i:{_NAMES})|[;_](?i:pwd)|密码)["']?[ \t]*(?:[:=\x1f]|：|=>|:=)[ \t\x1f]*["']?"""
+        r"""([^\s\x1c-\x1f\v"'`,;<]{6,})""",
         _is_password,
     ),
     Detector("email", "e-mail address", r"([\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})\b", _is_email),
@@ -118,7 +119,7 @@ DETECTORS = (
         "phone",
         "phone number",
         _OUTSIDE_NUMBER + r"(\+[1-9]\d{0,2}(?:[ .-]?(?:\(\d{1,4}\)|\d)){6,13}|\(0?\d{2,4}\) ?\d{3,4}[ .-]\d{4}"
-        r"|(?:1-)?\d{3}[.-]\d{3}[.-]\d{4}|0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4}|1[3-9]\d[ -]?\d{4}[ -]?\d{4})\b",
+        r"|(?:1-)?\d{3}[.-]\d{3}[.-]\d{4}|0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4}|1[3-9]\d[ -]?\d{4}[ -]?\d{4}(?:\.\d+)?)\b",
         _is_phone,
     ),
     Detector("ip", "IP address", r"(?i:version |section )?\b(\d{1,3}(?:\.\d{1,3}){3,})\b", _is_address),

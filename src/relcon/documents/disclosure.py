@@ -5,7 +5,7 @@ Matching is RE2's, whose time is linear in the text whatever pattern a policy su
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cache
 from json import detect_encoding
 from typing import IO, Any, NamedTuple
@@ -48,6 +48,23 @@ def _compiled(pattern: str, *, over_bytes: bool = True) -> Any:
     return re2.compile(pattern.encode(), options)
 
 
+@cache
+def _any_of(detectors: tuple[Detector, ...]) -> Any:
+    return _compiled("|".join(detector.pattern for detector in detectors))
+
+
+def _confirmed(detectors: tuple[Detector, ...], data: bytes, offset: int = 0) -> Iterator[_Match]:
+    position, search = 0, _any_of(detectors).search
+    while match := search(data, position):
+        detector = detectors[match.lastindex - 1]
+        start, position = match.span(match.lastindex)
+        if detector.confirms(*(part.decode(errors="replace") for part in (data[start:position], match[0]))):
+            yield _Match(offset + start, offset + position, detector)
+        elif others := tuple(other for other in detectors if other is not detector):
+            # `secret: https://user:pw@host` is no password assignment, and yet holds a credential.
+            yield from _confirmed(others, data[start:position], offset + start)
+
+
 def is_text(head: bytes) -> bool:
     """Whether a file that starts with these bytes is text, and so is scanned whatever its name."""
     return b"\0" not in head[:8192] or head.startswith((b"\xff\xfe", b"\xfe\xff"))
@@ -61,11 +78,7 @@ class Scanner:
 
     def __init__(self, categories: Iterable[str] = ("credential",), patterns: Mapping[str, str] = {}) -> None:
         wanted = set(categories)
-        self._groups = [
-            (detectors, "|".join(detector.pattern for detector in detectors))
-            for category in CATEGORIES
-            if category in wanted and (detectors := [one for one in DETECTORS if one.category == category])
-        ]
+        self._groups = [tuple(one for one in DETECTORS if one.category == category) for category in sorted(wanted)]
         self._own = [Detector(name, f"match of `{name}`", pattern) for name, pattern in patterns.items()]
         for own in self._own:
             try:
@@ -77,19 +90,12 @@ class Scanner:
                 raise InputError(message) from None
 
     def _matches(self, data: bytes) -> list[_Match]:
-        """Byte spans in order. Of two that overlap the earlier category wins: `user:secret@host.org` is no e-mail."""
-        found = []
-        for detectors, pattern in self._groups:
-            position, search = 0, _compiled(pattern).search
-            while match := search(data, position):
-                detector = detectors[match.lastindex - 1]
-                start, position = match.span(match.lastindex)
-                if detector.confirms(*(part.decode(errors="replace") for part in (data[start:position], match[0]))):
-                    found.append(_Match(start, position, detector))
+        """Byte spans in order. An e-mail address that overlaps a credential, as in `user:secret@host.org`, is none."""
+        found = [match for detectors in self._groups if detectors for match in _confirmed(detectors, data)]
         for own in self._own:
             spans = (match.span() for match in _compiled(own.pattern, over_bytes=False).finditer(data))
             found += [_Match(start, end, own) for start, end in spans if end > start]
-        found.sort(key=lambda match: match.start)
+        found.sort(key=lambda match: (match.start, match.detector.category == "email"))
         return [
             match
             for before, match in zip([None, *found], found, strict=False)
@@ -124,17 +130,28 @@ class Scanner:
             document = document or read_document(data, path)
             shown = document.text.encode(errors="replace")
         except InputError:
-            if name in BINARY_FORMATS:
+            if name not in BINARY_FORMATS:
+                return found
+            # A scan has no visible text, but its recognised text layer can hold a secret.
+            if document is None or not (found := self._in_hidden(document)):
                 raise
             return found
         kinds_seen = {(one.kind, one.location.line) for one in found}
+        written = frozenset(seen)
         for secret, detector, _, start, end in self._in_text(shown, path):
-            if secret not in seen and (detector.kind, (at := document.location(start, end)).line) not in kinds_seen:
+            if secret not in written and (detector.kind, (at := document.location(start, end)).line) not in kinds_seen:
                 found.append(Disclosure(detector.category, detector.kind, at))
-        for text, location in document.hidden:
-            matches = self._matches(text.encode(errors="replace"))
-            found += [Disclosure(match.detector.category, match.detector.kind, location) for match in matches]
-        return list(dict.fromkeys(found))
+                seen.add(secret)
+        return list(dict.fromkeys(found + self._in_hidden(document, seen)))
+
+    def _in_hidden(self, document: Document, seen: Container[bytes] = ()) -> list[Disclosure]:
+        return [
+            Disclosure(detector.category, detector.kind, location)
+            for text, location in document.hidden
+            for data in [text.encode(errors="replace")]
+            for start, end, detector in self._matches(data)
+            if data[start:end] not in seen
+        ]
 
     def scan_stream(self, file: IO[bytes], path: str) -> list[Disclosure]:
         """Scan a text file of any size as written, a few whole lines at a time. Binaries give nothing."""

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from relcon.documents import marks
 from relcon.documents.numbers import DecimalMark, Number, decimal_mark
 from relcon.documents.source import SourceText
+from relcon.model.errors import InputError
 from relcon.model.location import Location, Place
 
 if TYPE_CHECKING:
@@ -156,6 +157,9 @@ class Document:
     def decimal_mark(self) -> DecimalMark:
         return decimal_mark(self.text)
 
+    def decimal_mark_at(self, offset: int) -> DecimalMark:
+        return self.decimal_mark
+
     def locate(self, keys: Keys) -> Location:
         """The position in the file of the visible text from `keys[0]` to `keys[1]`."""
         return self.location(int(keys[0]), int(keys[1]))
@@ -177,6 +181,7 @@ class PagedDocument(Document):
         self._starts = [0]
         self._locations = [Location(path)]
         self.length = 0
+        self.unreadable: str | None = None  # why there is no visible text; links and hidden text can still be read
 
     def move_to(self, location: Location) -> None:
         self._starts.append(self.length)
@@ -188,6 +193,8 @@ class PagedDocument(Document):
 
     @cached_property
     def text(self) -> str:
+        if self.unreadable:
+            raise InputError(self.unreadable, Location(self.path))
         return "".join(self._pieces)
 
     def location(self, start: int, end: int) -> Location:

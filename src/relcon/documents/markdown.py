@@ -27,11 +27,6 @@ _OPTIONS = (
 )
 _FRONT_MATTER = r"---\n(?:#.*\n)*[\w-]+:(?: .*)?\n(?:(?:[\w-]+:.*|[ \t#-].*|)\n)*?(?:---|\.\.\.)(?=\n|\Z)"
 _FOOTNOTE_MARK = r'<sup class="footnote-(?:reference"><a href="#[^"]*">\d+</a>|definition-label">\d+)</sup>'
-# Only raw HTML can hide text or merge cells, and only then is a full HTML parser worth its time.
-_NEEDS_PARSER = (
-    r"<(?!/|t[dh] style=\"text-align: \w+\">|(?:p|t[dhr]|li|em|strong|code)>|img |a href=\"[^\"]*\">)"
-    r"(?i:style|template|svg|title|noscript|dialog|iframe|\w+\s[^<>]*?(?:hidden|style|span|color))"
-)
 
 
 def _prepared(text: str) -> str:
@@ -60,7 +55,7 @@ class MarkdownDocument(Document):
     @cached_property
     def text(self) -> str:
         html = marks.clean(self._html)
-        if "<" in self.source.text and re.search(_NEEDS_PARSER, html):
+        if "<" in self.source.text and markup.may_hide(html):
             from relcon.documents.dom import without_hidden
 
             html = without_hidden(html, self.path)

@@ -24,11 +24,15 @@ _ZERO_WIDTH = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 
 def clean(text: str) -> str:
     """Text from a file, composed, with no zero-width characters and none that would pass for a mark."""
-    if text.isprintable() and text.isascii():
+    if text.isascii() and text.isprintable():
         return text
     for mark in _MARKS:
         if mark in text:
             text = text.replace(mark, " ")
+    return composed(text)
+
+
+def composed(text: str) -> str:
     if text.isascii():
         return text
     for character in _ZERO_WIDTH:

@@ -46,6 +46,16 @@ def unescape(text: str) -> str:
     return html.unescape(text)
 
 
+def may_hide(html: str) -> bool:
+    """Whether markup has anything that needs a full parser. Importing one takes as long as checking a small bundle."""
+    plain = r'/|t[dh] style="text-align: \w+">|(?:p|t[dhr]|li|em|strong|code)>|img |a href="[^"]*">'
+    elements = "style|template|title|desc|defs|metadata|symbol|mask|clip|pattern|marker|switch|tspan|no|dialog|iframe"
+    attributes = r"hidden|style|span|color|display|visibility|opacity|font-size=.0"
+    return (
+        re.search(rf"<(?!{plain})(?i:{elements}|video|audio|canvas|!\[|\w+\s[^<>]*?(?:{attributes}))", html) is not None
+    )
+
+
 def visible_text(html: str) -> str:
     """Lay out HTML whose hidden elements are already gone. Struck-out text is withdrawn, so it is left out too."""
     html = re.sub(f"(?s)<(?:{_UNSEEN})", "", html)

@@ -133,13 +133,13 @@ def _readings(digits: str, convention: Convention) -> list[str]:
 
 def read_number(text: str, convention: Convention = lambda: "unknown") -> Number | None:
     """The number that a whole cell or value shows, perhaps with a unit, `/ 100`, an error bar or a note after it."""
-    text = squeeze(text).removeprefix("'")
+    text = squeeze(text).removeprefix("'").removeprefix("\\(")
     if bracketed := re.fullmatch(r"([^\w(]?) ?\(([^()]+)\)", text):
         inner = _leading_number(bracketed[1] + bracketed[2], convention)
         if inner is None or inner.value < 0:
             return inner
         return inner._replace(value=inner.value.copy_negate(), alternative=inner.alternative and -inner.alternative)
-    return _leading_number(re.sub(r"^(?:[~≈*]+ ?|\\\()", "", text), convention)
+    return _leading_number(re.sub(r"^[~≈*]+ ?", "", text), convention)
 
 
 def _leading_number(text: str, convention: Convention) -> Number | None:

@@ -50,8 +50,9 @@ def _is_unspaced(character: str) -> bool:
 
 
 def _joins(inner: str, outer: str) -> bool:
-    """Whether two neighbouring characters belong to one word."""
-    return inner.isalnum() and (outer.isalnum() or outer == "_") and not (_is_unspaced(inner) or _is_unspaced(outer))
+    """Whether a word goes on past its edge `inner`. `outer` is the next two characters outwards."""
+    beside = outer.removeprefix("_")[:1]
+    return inner.isalnum() and beside.isalnum() and not (_is_unspaced(inner) or _is_unspaced(beside))
 
 
 def _occurrences(folded: str, phrase: str) -> Iterator[Span]:
@@ -68,7 +69,9 @@ def _occurrences(folded: str, phrase: str) -> Iterator[Span]:
     pattern, position = re.compile("".join(pieces) + re.escape(phrase[-1])), 0
     while match := pattern.search(folded, position):
         start, end = match.span()
-        if _joins(phrase[0], folded[start - 1 : start]) or _joins(phrase[-1], folded[end : end + 1]):
+        before = folded[max(start - 2, 0) : start][::-1]
+        follows_number = before[:1].isdigit() and phrase[0].isalpha()  # as a unit does: 12GWh
+        if (_joins(phrase[0], before) and not follows_number) or _joins(phrase[-1], folded[end : end + 2]):
             position = start + 1
         else:
             yield start, end
@@ -162,9 +165,9 @@ def _followers(document: Document, label: str) -> Iterator[_Follower]:
 
 
 def _starts_line(text: str, start: int) -> bool:
-    return (
-        re.compile(rf"(?:\A|[{_LINE_END}])[^{_LINE_END}]{{0,24}}\Z").search(text, max(start - 25, 0), start) is not None
-    )
+    """Whether at most two words come before a position on its line, as in the heading "2. Final score"."""
+    pattern = re.compile(rf"(?:\A|[{_LINE_END}]){SPACE}*+(?:\S++{SPACE}*+){{0,2}}\Z")
+    return pattern.search(text, max(start - 60, 0), start) is not None
 
 
 def _cell_below(text: str, start: int, end: int) -> int | None:
@@ -186,6 +189,10 @@ def check_calculated(text: str, place: Place) -> None:
         raise InputError(message, locate(place))
 
 
+def _number_at(document: Document, start: int) -> Written | None:
+    return number_at(document.text, start, lambda: document.decimal_mark_at(start))
+
+
 def _number_reading(document: Document, written: Written) -> Reading:
     return Reading(document.text[written.start : written.end], (document, written.start, written.end), written.number)
 
@@ -199,14 +206,16 @@ def numbers_after(
     fills_line = re.compile(rf"\$?(?:{SPACE}*(?:[/／]|out of|of){SPACE}*\d+)?{SPACE}*(?:[{_LINE_END}—–(]|- |\Z)")
     for label_start, start, announced, alone in _followers(document, label):
         bracketed = text[start : start + 1] in ("(", "（")
-        written = number_at(text, start + bracketed, lambda: document.decimal_mark)
+        written = _number_at(document, start + bracketed)
         if written and bracketed and not re.compile(r"(?: ?/ ?\d+)?[)）]").match(text, written.stop):
             continue
         if written:
             stop = written.stop if written.number.unit or written.number.word in ("points", "分") else written.end
             if (not alone or fills_line.match(text, stop)) and scope.holds(label_start, written.end):
                 readings.append(_number_reading(document, written))
-        elif (word := missing.match(document.folded, start)) and announced and scope.holds(label_start, word.end()):
+        elif (word := missing.match(document.folded, start)) and scope.holds(label_start, word.end()):
+            if not announced and (alone or word[0] not in ("n/a", "nan", "tbd")):
+                continue  # "if the score is missing" is prose
             check_calculated(text[start : word.end()], (document, start, word.end()))
             readings.append(Reading(text[start : word.end()], (document, start, word.end()), missing=True))
     return readings
@@ -218,7 +227,7 @@ def all_numbers(document: Document) -> Iterator[tuple[str, Reading]]:
     starts = re.compile(r"(?:(?<![\w)])[-−])?(?<![A-Za-z\d_.^])\d")
     lead = re.compile(r"(?:[^\W\d_]|[ '’-])++(?=[\s:：=$*]*+\Z)")
     while match := starts.search(text, position):
-        written = number_at(text, match.start(), lambda: document.decimal_mark)
+        written = _number_at(document, match.start())
         if written is None:
             rest = re.compile(r"[-−]?[\d.,:/-]+").match(text, match.start())
             position = rest.end() if rest else match.end()

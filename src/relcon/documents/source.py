@@ -71,13 +71,16 @@ class SourceText:
 
     def location(self, start: int, end: int) -> Location:
         """Where `text[start:end]` is. A span over several lines has the length of its part on the first."""
-        start = min(start, len(self.text))
+        start, end = min(start, len(self.text)), min(end, len(self.text))
         block_start = start - start % _BLOCK
         line, line_start = self._lines_at_blocks[start // _BLOCK]
         line += self.text.count("\n", block_start, start)
         line_start = self.text.rfind("\n", block_start, start) + 1 or line_start
         line_end = self.text.find("\n", start, end)
         return Location(self.path, line, start - line_start + 1, max((end if line_end < 0 else line_end) - start, 1))
+
+    def locate(self, keys: tuple[str | int, ...]) -> Location:
+        return self.location(int(keys[0]), int(keys[1]))
 
     def line_start(self, number: int) -> int | None:
         marks = self._lines_at_blocks

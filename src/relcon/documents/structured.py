@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, Protocol
 
 import jiter
 
-from relcon.documents.source import SourceText, decode, too_deep
+from relcon.documents.source import SourceText, check_size, decode, too_deep
 from relcon.model.errors import InputError, RelconError
 from relcon.model.location import Location
 
@@ -24,7 +24,10 @@ class Tree(Protocol):
 
     value: Any
     untyped: bool
-    source: SourceText
+
+    @property
+    def source(self) -> SourceText:
+        """The file's text."""
 
     def locate(self, keys: Keys) -> Location:
         """The position of the value at `keys`, or of its nearest enclosing value if it is absent."""
@@ -32,12 +35,13 @@ class Tree(Protocol):
 
 def load_tree(data: bytes, path: str) -> Tree:
     """Parse YAML if the name ends in .yaml or .yml, and JSON otherwise. Raises InputError or LimitError."""
-    source = SourceText(decode(data, path), path)
     if path.lower().endswith((".yaml", ".yml")):
         from relcon.documents.yaml_tree import YamlTree
 
-        return YamlTree(source)
-    return JsonTree(source)
+        return YamlTree(SourceText(decode(data, path), path))
+    check_size(len(data), path)
+    is_plain = data.isascii() and b"\r" not in data and b"\0" not in data[:4]  # then decoding would change nothing
+    return JsonTree(data if is_plain else decode(data, path).encode(), path)
 
 
 def parse_json(data: bytes, location: Location) -> Any:
@@ -71,40 +75,63 @@ def repeated_key(key: str, location: Location) -> InputError:
 class JsonTree:
     untyped = False
 
-    def __init__(self, source: SourceText) -> None:
-        self.source = source
-        self.value = parse_json(source.text.encode(), Location(source.path))
-        self._data = b""
-        self._members: dict[int, dict[Any, tuple[int, int]]] = {}
+    def __init__(self, data: bytes, path: str) -> None:
+        self._data = data
+        self._path = path
+        self._members: dict[int, _Members] = {}
+        self.value = parse_json(data, Location(path))
+
+    @cached_property
+    def source(self) -> SourceText:
+        return SourceText(self._data.decode(), self._path)
 
     def locate(self, keys: Keys) -> Location:
-        self._data = self._data or self.source.text.rstrip().encode()
-        start, end = _skip(rb"\s*", self._data, 0), len(self._data)
+        data = self._data
+        start, end = _skip(rb"\s*", data, 0), len(data)
         for key in keys:
-            if start not in self._members:
-                self._members[start] = dict(self._spans(start, end))
-            if key not in self._members[start]:
+            if data[start] not in b"[{":
                 break
-            start, end = self._members[start][key]
-        if self._data[start] in b"[{":
-            end = start + 1
+            if start not in self._members:
+                self._members[start] = _Members(data, start, end)
+            span = self._members[start].span(key)
+            if span is None:
+                break
+            start, end = span
+        end = start + 1 if data[start] in b"[{" else start + len(data[start:end].rstrip())
         return self.source.location(self.source.offset_of_byte(start), self.source.offset_of_byte(end))
 
-    def _spans(self, start: int, end: int) -> Iterator[tuple[str | int, tuple[int, int]]]:
-        """The byte span of each member of one container. msgspec skips over the members without building them."""
+
+class _Members:
+    """The byte spans of one container's members. msgspec skips over them without building them."""
+
+    def __init__(self, data: bytes, start: int, end: int) -> None:
         from msgspec import Raw, json
 
-        data, position = self._data, start + 1
+        self._data = data
+        self._start = start + 1
+        self._found: dict[str | int, tuple[int, int]] = {}
+        self._items: list[Raw] = []
+        self._item_ends = [self._start]
         if data[start] == ord("["):
-            for index, member in enumerate(json.decode(memoryview(data)[start:end], type=list[Raw])):
-                begin = data.index(memoryview(member)[0], position)
-                position = begin + len(member)
-                yield index, (begin, position)
-        elif data[start] == ord("{"):
-            for key, member in json.decode(memoryview(data)[start:end], type=dict[str, Raw]).items():
-                begin = _skip(rb'[\s,]*"(?:[^"\\]|\\.)*+"\s*:\s*', data, position)
-                position = begin + len(member)
-                yield key, (begin, position)
+            self._items = json.decode(memoryview(data)[start:end], type=list[Raw])
+            return
+        position = self._start
+        for key, member in json.decode(memoryview(data)[start:end], type=dict[str, Raw]).items():
+            begin = _skip(rb'[\s,]*"(?:[^"\\]|\\.)*+"\s*:\s*', data, position)
+            position = begin + len(member)
+            self._found[key] = (begin, position)
+
+    def span(self, key: str | int) -> tuple[int, int] | None:
+        if not isinstance(key, int) or not 0 <= key < len(self._items):
+            return self._found.get(key)
+        data, ends = self._data, self._item_ends
+        position = ends[-1]
+        for size in map(len, self._items[len(ends) - 1 : key + 1]):
+            while data[position] <= 44 and data[position] != 34:  # white space or a comma, but not a quote
+                position += 1
+            position += size
+            ends.append(position)
+        return ends[key + 1] - len(self._items[key]), ends[key + 1]
 
 
 def _skip(pattern: bytes, data: bytes, position: int) -> int:

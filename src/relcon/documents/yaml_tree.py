@@ -53,6 +53,7 @@ class YamlTree:
         container: Any = documents
         key: Any = _NO_KEY
         value: Any
+        event: Any
         stack: list[tuple[Any, Any, Any, int]] = []
         anchors: dict[str, tuple[Any, int, int]] = {}  # value, nodes, depth
         nodes = repeated = 0

@@ -1,0 +1,1 @@
+"""Word, Excel and PowerPoint files, which are ZIP packages of XML."""

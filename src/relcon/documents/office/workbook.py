@@ -1,0 +1,292 @@
+"""Excel workbooks, cell by cell as displayed. Hidden sheets, rows and columns are left out."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from relcon.documents import marks
+from relcon.documents.document import Heading, Stored, Table
+from relcon.documents.numbers import DecimalMark
+from relcon.documents.office.cell_formats import BUILT_IN, display, hides_text
+from relcon.documents.office.drawing import paragraphs_text
+from relcon.documents.office.package import Element, OfficeDocument, attribute, is_true, name_of, targets
+from relcon.documents.office.symbol import displayed
+from relcon.documents.source import too_many_cells
+from relcon.model.limits import LIMITS
+from relcon.model.location import Location
+
+_LAST_COLUMN = 16_384
+
+
+class _Style(NamedTuple):
+    code: str = "General"
+    font: str | None = None
+
+
+class _Run(NamedTuple):
+    text: str
+    font: str | None  # None if the run takes the cell's font
+    is_raised: bool = False
+
+
+@cache
+def _column_index(letters: str) -> int:
+    index = 0
+    for letter in letters[:4].upper():
+        index = index * 26 + ord(letter) - ord("A") + 1
+    if not 0 < index <= _LAST_COLUMN:
+        raise ValueError(letters)
+    return index - 1
+
+
+def _column_letters(index: int) -> str:
+    return (_column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def _runs(item: Element) -> tuple[_Run, ...]:
+    """A text with its changes of font. Phonetic guides are left out."""
+    runs = []
+    for child in item:
+        name = name_of(child)
+        if name == "t":
+            runs.append(_Run(_unescaped(child.text), None))
+        elif name == "r":
+            settings = {name_of(setting): setting.get("val") for setting in child.iterfind("{*}rPr/*")}
+            is_raised = settings.get("vertAlign") == "superscript"
+            runs.append(_Run(_unescaped(child.findtext("{*}t")), settings.get("rFont"), is_raised))
+    return tuple(runs)
+
+
+def _unescaped(text: str | None) -> str:
+    if text and "_x" in text:
+        text = re.sub(r"_x(00[0-9A-Fa-f]{2})_", lambda match: chr(int(match[1], 16)), text)
+    return marks.clean(text or "")
+
+
+class _Sheet:
+    """The visible rows that hold anything, each with its number on the sheet."""
+
+    def __init__(self, path: str, name: str) -> None:
+        self.path, self.name = path, name
+        self.rows: list[tuple[str, ...]] = []
+        self.numbers: list[int] = []
+        self.stored: dict[tuple[int, int], Stored] = {}
+        self.hidden_rows: list[Location] = []
+        self.drawn = ""
+
+    def location(self, row: int, column: int) -> Location:
+        return Location(self.path, sheet=self.name, cell=f"{_column_letters(column)}{self.numbers[row]}")
+
+    def locate(self, keys: tuple[str | int, ...]) -> Location:
+        return self.location(int(keys[0]), int(keys[1]))
+
+
+class _Layout(NamedTuple):
+    text: str
+    sheet_starts: list[int]
+    row_starts: list[list[int]]
+
+
+class Workbook(OfficeDocument):
+    def read(self) -> None:
+        part, root = self.package.main_part("workbook")
+        related = self.package.relationships(part)
+        settings = {
+            key: value for name in ("workbookPr", "calcPr") for e in root.iter("{*}" + name) for key, value in e.items()
+        }
+        self._counts_from_1904 = is_true(settings.get("date1904"))
+        self._awaits_calculation = is_true(settings.get("fullCalcOnLoad"))
+        self._strings = [
+            _runs(item) for name in targets(related, "sharedStrings") for item in self.package.stream(name, "si")
+        ]
+        self._styles = [style for name in targets(related, "styles") for style in _styles(self.package.parse(name))]
+        self._shown: dict[tuple[str | None, str | None, str], tuple[str, Stored | None]] = {}
+        self._sheets: list[_Sheet] = []
+        self._cell_count = 0
+        for entry in root.iterfind("{*}sheets/{*}sheet"):
+            sheet, link = _Sheet(self.path, marks.clean(entry.get("name", ""))), related[attribute(entry, "id") or ""]
+            sheet_related = self.enter(link.target, Location(self.path, sheet=sheet.name))
+            if link.kind == "worksheet" and entry.get("state", "visible") == "visible":
+                self._read_sheet(sheet, link.target)
+                sheet.drawn = "".join(
+                    paragraphs_text(self.package.parse(name)) for name in targets(sheet_related, "drawing")
+                )
+                self._sheets.append(sheet)
+
+    def _read_sheet(self, sheet: _Sheet, part: str) -> None:
+        hidden_columns = bytearray(_LAST_COLUMN)
+        number = 0
+        for element in self.package.stream(part, "col", "row", "mergeCell"):
+            name = name_of(element)
+            if name == "row":
+                number = int(element.get("r") or number + 1)
+                self._read_row(sheet, element, number, hidden_columns)
+            elif name == "mergeCell":
+                self._merge(sheet, element.get("ref", ""))
+            elif is_true(element.get("hidden")) or float(element.get("width", 1)) == 0:
+                first, last = max(int(element.get("min", 1)), 1), min(int(element.get("max", 1)), _LAST_COLUMN)
+                hidden_columns[first - 1 : last] = b"\1" * (last - first + 1)
+
+    def _read_row(self, sheet: _Sheet, row: Element, number: int, hidden_columns: bytearray) -> None:
+        is_hidden = is_true(row.get("hidden")) or row.get("ht") == "0"
+        texts: list[str] = []
+        column = -1
+        for cell in row:
+            reference = cell.get("r")
+            column = _column_index(reference.rstrip("0123456789")) if reference else column + 1
+            if not len(cell) or hidden_columns[column]:
+                continue
+            text, stored = self._cell(cell)
+            if text or stored:
+                texts += [""] * (column + 1 - len(texts))
+                texts[column] = text
+                if stored and not is_hidden:
+                    sheet.stored[len(sheet.rows), column] = stored
+        self._count(len(texts))
+        if texts and is_hidden:
+            sheet.hidden_rows.append(Location(self.path, sheet=sheet.name, cell=f"A{number}"))
+        elif texts:
+            if sheet.numbers and number <= sheet.numbers[-1]:
+                raise ValueError("rows out of order")
+            sheet.rows.append(tuple(texts))
+            sheet.numbers.append(number)
+
+    def _count(self, cells: int) -> None:
+        self._cell_count += cells
+        if self._cell_count > LIMITS.table_cells:
+            raise too_many_cells(Location(self.path))
+
+    def _cell(self, cell: Element) -> tuple[str, Stored | None]:
+        kind, value, has_formula = cell.get("t"), None, False
+        for child in cell:
+            tag = child.tag[-2:]
+            if tag == "}v":
+                value = child.text
+            elif tag == "}f":
+                has_formula = True
+            elif tag == "is":
+                return _text_cell(_runs(child), self._style(cell))
+        # Libraries that cannot calculate store nothing, or store 0 and ask the spreadsheet to calculate on opening.
+        if has_formula and ((value is None and kind != "str") or (value == "0" and self._awaits_calculation)):
+            return marks.UNCALCULATED, None
+        if value is None:
+            return "", None
+        key = (kind, cell.get("s"), value)
+        if key not in self._shown:
+            self._shown[key] = self._value_cell(kind, value, self._style(cell))
+        return self._shown[key]
+
+    def _style(self, cell: Element) -> _Style:
+        return self._styles[int(cell.get("s", 0))] if self._styles else _Style()
+
+    def _value_cell(self, kind: str | None, value: str, style: _Style) -> tuple[str, Stored | None]:
+        if kind == "s":
+            return _text_cell(self._strings[int(value)], style)
+        if kind == "b":
+            return "TRUE" if is_true(value) else "FALSE", None
+        if kind not in (None, "n"):
+            return _text_cell((_Run(_unescaped(value), None),), style)
+        text, number = display(value.strip(), style.code, self._counts_from_1904)
+        return marks.clean(text), Stored(number, None) if number else None
+
+    def _merge(self, sheet: _Sheet, reference: str) -> None:
+        """A covered cell shows nothing of its own. A name merged down several rows names each of them."""
+        corners = re.fullmatch(r"([A-Z]+)(\d+):([A-Z]+)(\d+)", reference)
+        if corners is None:
+            return
+        left, right, top = _column_index(corners[1]), _column_index(corners[3]), int(corners[2])
+        name = ""
+        for index in range(bisect_right(sheet.numbers, top - 1), bisect_right(sheet.numbers, int(corners[4]))):
+            texts = list(sheet.rows[index])
+            self._count(len(texts))
+            for column in range(left, min(right + 1, len(texts))):
+                if (sheet.numbers[index], column) == (top, left):
+                    name = "" if (index, left) in sheet.stored else texts[left]
+                else:
+                    texts[column] = name if column == left else ""
+                    sheet.stored.pop((index, column), None)
+            sheet.rows[index] = tuple(texts)
+
+    @cached_property
+    def _layout(self) -> _Layout:
+        """Empty cells are skipped, because a label and its value are often a spacer column apart."""
+        layout, pieces, length = _Layout("", [], []), [], 0
+        for sheet in self._sheets:
+            layout.sheet_starts.append(length)
+            starts: list[int] = []
+            for piece in [marks.TABLE] + [
+                marks.ROW + marks.CELL + marks.CELL.join(filter(None, row)) for row in sheet.rows
+            ]:
+                starts.append(length)
+                pieces.append(piece)
+                length += len(piece)
+            layout.row_starts.append([*starts[1:], length])
+            pieces.append(marks.TABLE_END + sheet.drawn)
+            length += len(pieces[-1])
+        return layout._replace(text="".join(pieces))
+
+    @cached_property
+    def text(self) -> str:
+        return self._layout.text
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return [
+            Heading(sheet.name, 1, start) for sheet, start in zip(self._sheets, self._layout.sheet_starts, strict=True)
+        ]
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        def table(index: int, sheet: _Sheet) -> Table:
+            return Table(
+                sheet.rows,
+                lambda row, column: (sheet, row, column),
+                lambda: self._layout.sheet_starts[index],
+                sheet.stored,
+                sheet.hidden_rows,
+            )
+
+        return [table(index, sheet) for index, sheet in enumerate(self._sheets)]
+
+    def decimal_mark_at(self, offset: int) -> DecimalMark:
+        sheet, row, column = self._cell_at(offset)
+        stored = sheet.stored.get((row, column))
+        return "point" if stored and stored.number else self.decimal_mark
+
+    def _cell_at(self, offset: int) -> tuple[_Sheet, int, int]:
+        """The column is -1 for the text of a shape."""
+        index = bisect_right(self._layout.sheet_starts, offset) - 1
+        sheet, starts = self._sheets[index], self._layout.row_starts[index]
+        row = bisect_right(starts, offset) - 1
+        if not 0 <= row < len(sheet.rows):
+            return sheet, row, -1
+        filled = [column for column, text in enumerate(sheet.rows[row]) if text] or [0]
+        return sheet, row, filled[max(self.text.count(marks.CELL, starts[row], offset) - 1, 0)]
+
+    def location(self, start: int, end: int) -> Location:
+        sheet, row, column = self._cell_at(start)
+        return sheet.location(row, column) if column >= 0 else Location(self.path, sheet=sheet.name)
+
+
+def _text_cell(runs: tuple[_Run, ...], style: _Style) -> tuple[str, Stored | None]:
+    if hides_text(style.code):
+        return "", None
+    stored = "".join(marks.SUPERSCRIPT * run.is_raised + run.text for run in runs)
+    text = "".join(marks.SUPERSCRIPT * run.is_raised + displayed(run.text, run.font or style.font) for run in runs)
+    return text, None if text.replace("−", "-") == stored.replace("−", "-") else Stored(None, stored)
+
+
+def _styles(root: Element) -> list[_Style]:
+    codes = BUILT_IN | {
+        int(code.get("numFmtId", 0)): code.get("formatCode", "") for code in root.iterfind("{*}numFmts/*")
+    }
+    fonts = [next((name.get("val") for name in font.iterfind("{*}name")), None) for font in root.iterfind("{*}fonts/*")]
+    return [
+        _Style(
+            codes.get(int(style.get("numFmtId", 0)), "General"), fonts[int(style.get("fontId", 0))] if fonts else None
+        )
+        for style in root.iterfind("{*}cellXfs/*")
+    ]

@@ -1,0 +1,83 @@
+import io
+
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+from support.hiding import SECRET
+from support.looking import read, shown, values
+
+from relcon.documents.cells import find_cells
+from relcon.documents.disclosure import Scanner
+from relcon.model.errors import InputError
+
+
+def drawn(draw, **options):
+    buffer = io.BytesIO()
+    canvas = Canvas(buffer, **options)
+    draw(canvas)
+    canvas.showPage()
+    canvas.save()
+    return buffer.getvalue()
+
+
+def recognised_layer(canvas, words):
+    text = canvas.beginText(72, 600)
+    text.setTextRenderMode(3)
+    text.textLine(words)
+    text.setTextRenderMode(0)
+    canvas.drawText(text)
+
+
+def test_only_painted_text_on_the_page_is_seen():
+    def draw(canvas):
+        canvas.drawString(72, 700, "Score: 100")
+        canvas.drawString(72, -50, "Score: 61")
+        recognised_layer(canvas, "Score: 62")
+        canvas.textAnnotation("Score: 63")
+        canvas.setFillColorRGB(0, 0, 0.5)
+        canvas.rect(60, 390, 200, 30, fill=1)
+        canvas.setFillColorRGB(1, 1, 1)
+        canvas.drawString(72, 500, "Score: 64")
+        canvas.drawString(72, 400, "Score: 99")
+
+    assert shown(read("r.pdf", drawn(draw))) == ["100", "99"]
+
+
+def test_a_scan_shows_nothing_and_its_text_layer_is_still_scanned():
+    data = drawn(lambda canvas: recognised_layer(canvas, f"Score: 60 {SECRET}"))
+    with pytest.raises(InputError, match="scan"):
+        shown(read("r.pdf", data))
+    assert [found.location.page for found in Scanner().scan(data, "r.pdf")] == [1]
+    with pytest.raises(InputError, match="scan"):
+        Scanner().scan(drawn(lambda canvas: canvas.rect(9, 9, 99, 99)), "r.pdf")
+
+
+def test_an_empty_cell_does_not_shift_its_row():
+    def draw(canvas):
+        for row, cells in enumerate([("name", "old value", "new"), ("a", "1", "2"), ("b", "", "4")]):
+            for column, cell in enumerate(cells):
+                canvas.drawString(72 + 100 * column, 700 - 15 * row, cell)
+
+    document = read("r.pdf", drawn(draw))
+    assert values(find_cells(document, "b", "new")) == ["4"]
+    assert find_cells(document, "b", "old value")[0].missing
+
+
+def test_a_label_drawn_apart_from_its_value_is_read_in_the_order_seen():
+    def draw(canvas):
+        for x, y, text in [(72, 700, "Score:"), (72, 680, "Limit:"), (200, 680, "80"), (200, 700, "100")]:
+            canvas.drawString(x, y, text)
+
+    document = read("r.pdf", drawn(draw))
+    assert (shown(document), shown(document, "Limit")) == (["100"], ["80"])
+
+
+def test_links():
+    data = drawn(lambda canvas: canvas.linkURL("assets/a%20b.png", (0, 0, 9, 9)))
+    assert [link.path for link in read("r.pdf", data).links] == ["assets/a b.png"]
+
+
+def test_unreadable_files_name_the_cause():
+    with pytest.raises(InputError, match="password"):
+        read("r.pdf", drawn(lambda canvas: None, encrypt="open sesame"))
+    with pytest.raises(InputError, match="not a PDF"):
+        read("r.pdf", b"Score: 60")

@@ -1,0 +1,98 @@
+import pytest
+from support.looking import read, shown
+
+from relcon.documents.prose import all_numbers, find_phrase, find_statuses, numbers_after
+from relcon.model.errors import InputError
+
+
+@pytest.mark.parametrize("name", ["r.md", "r.txt"])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *(
+            (f"Score{joint}60", ["60"])
+            for joint in (": ", "：", " = ", " — ", " - ", "–", "-", " ", " is ", " was ", " of ", "为", " ≈ ")
+        ),
+        ("a **score** of **60**.", ["60"]),
+        ("__Score:__ `60`", ["60"]),
+        ("The score\nis\n60 this year", ["60"]),
+        ("Score (out of 100): 60", ["60"]),
+        ("the score (60) is low", ["60"]),
+        ("Score ........ 60", ["60"]),
+        ("Score: -60", ["-60"]),
+        ("Score: 60\n100 people took part", ["60"]),
+        ("Score: 60, up from 55", ["60"]),
+        ("Score: 60. Later, SCORE: 100", ["60", "100"]),
+        ("Score: N/A", ["N/A"]),
+        ("The score is N/A.", ["N/A"]),
+        ("## Score\n\n60 / 100", ["60"]),
+        ("## Score\n\n3 criteria were assessed", []),
+        ("We keep the score\n\n3", []),
+        ("Scores: 60, subscore: 1, score_old: 2, score2: 3", []),
+        ("Score: 2026-07-01", []),
+        ("score >= 80", []),
+        ("| a | b |\n|---|---|\n| Score | 60 |", ["60"]),
+        ("| Year | Score |\n|---|---|\n| 2025 | 55 |\n| 2026 | 60 |", []),
+    ],
+)
+def test_numbers_after_a_label(name, text, expected):
+    assert shown(read(name, text)) == expected
+
+
+def test_tables_put_a_value_beside_or_below_its_label():
+    assert shown(read("r.md", "| Name | Score |\n|---|---|\n| tea | 60 |")) == ["60"]
+    assert shown(read("r.md", "| | now | then |\n|---|---|---|\n| Score | | 55 |")) == []
+
+
+def test_a_missing_value_is_not_a_number():
+    [reading] = numbers_after(read("r.md", "Score: not available"), "Score")
+    assert reading.missing and reading.number is None
+
+
+def test_within_and_excepting():
+    document = read("r.md", "# 1. Now\nScore: 60. Previous score: 55\n## Detail\nScore: 61\n# Then\nScore: 40")
+    assert shown(document, within="now") == ["60", "55", "61"]
+    assert shown(document, excepting=["previous  score", "Score: 40"]) == ["60", "61"]
+    with pytest.raises(InputError, match="did you mean `Detail`"):
+        shown(document, within="Details")
+
+
+@pytest.mark.parametrize(
+    ("text", "after", "expected"),
+    [
+        ("It has NOT\n*passed*, and bypassed nothing", None, ["not passed"]),
+        ("结果未通过。复测通过", None, ["未通过", "通过"]),
+        ("It has not yet passed", None, ["negated passed"]),
+        ("不通过", None, ["negated 通过"]),
+        ("Others passed. Status: not passed (passed needs 80)", "Status", ["not passed"]),
+        ("The status is passed", "Status", ["passed"]),
+        ("Status: ✅ passed", "Status", ["passed"]),
+        ("Status: excellent", "Status", [None]),
+        ("The status of those that passed", "Status", []),
+        ("| Status | Note |\n|---|---|\n| passed | fine |", "Status", ["passed"]),
+        ("| Status | excellent |\n|---|---|\n| Score | 60 |", "Status", []),
+        ("## Status\n\nPassed", "Status", ["passed"]),
+    ],
+)
+def test_statuses(text, after, expected):
+    found = find_statuses(read("r.md", text), ["passed", "not passed", "通过", "未通过"], after=after)
+    assert [f"negated {status.label}" if status.negated else status.label for status in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "count"),
+    [
+        ("12 GWh, 12GWh, gwh and GWhx", "GWh", 3),
+        ("Weekly **buyers**\nare the [largest](a) group", "weekly buyers are the largest group", 1),
+        ("Cafe\u0301 isn’t İzmir", "café isn't izmir", 1),
+        ("每周购买者\n是最大群体", "购买者是最大", 1),
+        ("a (b) c", "(b)", 1),
+    ],
+)
+def test_phrases(text, phrase, count):
+    assert len(find_phrase(read("r.md", text), phrase)) == count
+
+
+def test_all_numbers_come_with_their_lead():
+    found = all_numbers(read("r.md", "On 2026-07-01, q50 held. The median is 15.66; loss: −2%"))
+    assert [(words, reading.text) for words, reading in found] == [("The median is", "15.66"), ("loss", "−2")]
