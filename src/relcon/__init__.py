@@ -8,26 +8,50 @@ from typing import TYPE_CHECKING, Any
 from relcon.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from relcon.api.exporting import to_dataset, write_export
     from relcon.api.judging import check, verify
+    from relcon.api.lifecycle import approve, cut, freeze, keygen, publish
+    from relcon.api.mission import Mission
+    from relcon.mission.verdicts import Decision, Refused
     from relcon.model.errors import RelconError
     from relcon.model.report import Finding, Report
 
-__all__ = ["Finding", "RelconError", "Report", "__version__", "check", "verify"]
+__all__ = [
+    "Decision",
+    "Finding",
+    "Mission",
+    "Refused",
+    "RelconError",
+    "Report",
+    "__version__",
+    "approve",
+    "check",
+    "cut",
+    "freeze",
+    "keygen",
+    "publish",
+    "to_dataset",
+    "verify",
+    "write_export",
+]
 
 # Each name is imported on first use, so that a command loads only what it runs.
 _HOMES = {
-    "check": "api.judging",
-    "verify": "api.judging",
-    "Finding": "model.report",
-    "Report": "model.report",
-    "RelconError": "model.errors",
+    "api.judging": ("check", "verify"),
+    "api.lifecycle": ("keygen", "freeze", "approve", "publish", "cut"),
+    "api.exporting": ("to_dataset", "write_export"),
+    "api.mission": ("Mission",),
+    "mission.verdicts": ("Decision", "Refused"),
+    "model.report": ("Finding", "Report"),
+    "model.errors": ("RelconError",),
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'relcon' has no attribute {name!r}")
-    return getattr(import_module(f"relcon.{_HOMES[name]}"), name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"relcon.{module}"), name)
+    raise AttributeError(f"module 'relcon' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -81,8 +81,8 @@ def test_which_rules_can_fire(tmp_path, body, fires):
 
 
 def test_format_lays_out_and_keeps_comments():
-    written = '# top\nrule r:X warning{"Why."for a in A,b in a .c\n\n\n'
-'# why\nrequire f( a,-1 )-2>0 # end\n and(b)}code X{"m"}'
+    written = '# top\nrule r:X warning{"Why."for a in A,b in a .c\n\n\n# why\n'
+    written += 'require f( a,-1 )-2>0 # end\n and(b)}code X{"m"}'
     assert format_rules(written, "a.rules") == (
         '# top\nrule r: X warning {\n  "Why."\n  for a in A, b in a.c\n\n  # why\n  require f(a, -1) - 2 > 0  # end\n'
         '    and (b)\n}\n\ncode X {\n  "m"\n}\n'

@@ -14,7 +14,7 @@ from relcon.model.errors import InputError
 from relcon.model.graph import Graph
 from relcon.model.report import Report
 from relcon.model.rules import Outcome
-from relcon.profile.compiled import Profile
+from relcon.profile.compiled import Profile, compile_source
 from relcon.profile.findings import findings_of
 from relcon.profile.native import run_rules
 
@@ -47,7 +47,7 @@ def mutation_results(profile: Profile, runs: list[tuple[Vector, Report]]) -> Ite
         static_source, graph_source = generate_rules(profile.schema, mutant.program)
         shared: dict[str, Any] = {"CLASSES": profile.classes}
         exec(static_source, shared)
-        code = compile(graph_source, "<mutant>", "exec")
+        code = compile_source(graph_source, "<mutant>")
         noticed = False
         for case in cases:
             if any(case.graph.members[rule.info.kind] for rule in mutant.program.rules.values()):

@@ -48,11 +48,16 @@ def distinct(values: Iterable[Any]) -> tuple[Any, ...]:
 def all_named(written: Any, names: dict[str, Node]) -> tuple[Node, ...] | None:
     """The nodes of a non-empty list in which every entry is a known name; otherwise None."""
     try:
-        if type(written) is list and written:
+        if type(written) is list and written and type(written[0]) is str:
             return (names[written[0]],) if len(written) == 1 else distinct(map(names.__getitem__, written))
     except (KeyError, TypeError):
         pass
     return None
+
+
+def all_accepted(written: Any, accepts: Callable[[Any], Any]) -> tuple[Any, ...] | None:
+    """The distinct values of a list in which every entry passes; otherwise None."""
+    return distinct(written) if type(written) in (list, tuple) and all(map(accepts, written)) else None
 
 
 def admit(graph: Graph, node: Node, slot: Slot, written: Any, author: int = OBSERVER) -> Any:

@@ -62,7 +62,7 @@ class Graph:
         self.on_rollback: list[Callable[[Mark], None]] = []
         self.unlinked: set[str] = set()  # the classes of the nodes added since `link`
         self._linked = dict.fromkeys(schema, 0)
-        self._rank = {name: rank for rank, name in enumerate(schema)}
+        self._plans: dict[frozenset[str], list[str]] = {}
         self._sequenced = {name for name, kind in schema.items() if kind.fills("seq")}
 
     def add(
@@ -104,12 +104,7 @@ class Graph:
     def link(self) -> None:
         """Turn the names in all new nodes into nodes. Until then, node fields hold what was written."""
         while self.unlinked:
-            # In the schema's order, so that implicit nodes are always made in the same one.
-            kinds = {ancestor for name in self.unlinked for ancestor in self.schema[name].ancestors}
-            spans = [
-                (name, self._linked[name], len(self.members[name]))
-                for name in sorted(kinds, key=self._rank.__getitem__)
-            ]
+            spans = [(name, self._linked[name], len(self.members[name])) for name in self._unlinked_kinds()]
             self.unlinked.clear()
             for name, start, end in spans:
                 self._linked[name] = end
@@ -118,6 +113,14 @@ class Graph:
                     self.linkers[name](nodes)
                 if name in self._sequenced and (len(nodes) > 1 or nodes[0].seq is None):
                     self.members[name][start:end] = _in_sequence(nodes)
+
+    def _unlinked_kinds(self) -> list[str]:
+        """With their ancestors, in the schema's order, so that implicit nodes are always made in the same one."""
+        exact = frozenset(self.unlinked)
+        if exact not in self._plans:
+            kinds = {ancestor for name in exact for ancestor in self.schema[name].ancestors}
+            self._plans[exact] = [name for name in self.schema if name in kinds]
+        return self._plans[exact]
 
     def find(self, kind: str, name: str) -> Node | None:
         node = self.names[self.schema[kind].root].get(name)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import decimal
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from relcon.model.limits import LIMITS
@@ -14,10 +16,15 @@ from relcon.model.limits import LIMITS
 EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_SECOND = timedelta(seconds=1)
+_YEARS_1_TO_9999 = range(-62_135_596_800, 253_402_300_800)
 _NANO = 10**9
 _TIMESTAMP = r"(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d:\d\d(?::\d\d)?)(?:(?<=:\d\d:\d\d)\.(\d{1,9}))? ?([Zz]|[+-]\d\d:?\d\d))?"
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,9})?"
+
+
+@cache
+def _matcher(pattern: str) -> Callable[[str], re.Match[str] | None]:
+    return re.compile(pattern, re.ASCII).fullmatch
 
 
 class Instant(int):
@@ -28,15 +35,16 @@ class Instant(int):
     @classmethod
     def parse(cls, text: str) -> Instant | None:
         """Read a timestamp with an offset, or a bare date as its midnight in UTC. Anything else gives None."""
-        match = re.fullmatch(_TIMESTAMP, text, re.ASCII)
+        match = _matcher(_TIMESTAMP)(text)
         if match is None:
             return None
         day, clock, fraction, offset = match.groups()
         try:
-            moment = datetime.fromisoformat(f"{day}T{clock or '00:00'}{(offset or 'Z').upper()}").astimezone(UTC)
-        except (ValueError, OverflowError):
+            moment = datetime.fromisoformat(f"{day}T{clock or '00:00'}{(offset or 'Z').upper()}")
+        except ValueError:
             return None
-        return cls((moment - _EPOCH) // _SECOND * _NANO + (int(fraction.ljust(9, "0")) if fraction else 0))
+        seconds = int(moment.timestamp())
+        return cls(seconds * _NANO + int((fraction or "").ljust(9, "0"))) if seconds in _YEARS_1_TO_9999 else None
 
     @classmethod
     def now(cls) -> Instant:
@@ -68,7 +76,7 @@ class Foreign(NamedTuple):
 
 def parse_number(text: str) -> Decimal | None:
     """Read a plain decimal number exactly. Anything else, or one too long to write out, gives None."""
-    if re.fullmatch(_NUMBER, text, re.ASCII) is None:
+    if _matcher(_NUMBER)(text) is None:
         return None
     number = Decimal(text)
     return number if is_writable(number) else None

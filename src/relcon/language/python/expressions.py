@@ -148,8 +148,8 @@ class ExpressionCompiler:
         operand = expr.operand
         if isinstance(operand, ir.Cast):
             return f"isinstance({self.value(operand.target)}, {self.out.node_class(operand.type.kind or '')})"
-        if isinstance(operand, ir.Const):
-            return repr(operand.value is not None)
+        if never_missing(operand) and not operand.type.many:
+            return "True"
         return f"(not not {self.value(operand)})" if operand.type.many else f"({self.value(operand)} is not None)"
 
     def _not(self, expr: ir.Not) -> str:
@@ -166,8 +166,8 @@ class ExpressionCompiler:
         return self._until(expr.operands, self.truth, " or ", "not {}")
 
     def _default(self, expr: ir.Default) -> str:
-        if isinstance(expr.value, ir.Const):
-            return self.value(expr.fallback if expr.value.value is None else expr.value)
+        if never_missing(expr.value):
+            return self.value(expr.value)
         first, name = self.value(expr.value), self.out.name()
         statements, fallback = self.out.capture(partial(self.value, expr.fallback))
         if not statements:
@@ -261,8 +261,8 @@ def never_missing(expr: Expr) -> bool:
             return value is not None
         case ir.Var():
             return not expr.type.optional
-        case ir.Default(fallback=fallback):
-            return never_missing(fallback)
+        case ir.Default(value=first, fallback=fallback):
+            return never_missing(first) or never_missing(fallback)
         case ir.Now() | ir.Fold(operation="count"):
             return True
     return expr.type.many or is_test(expr)

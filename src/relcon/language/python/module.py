@@ -13,7 +13,7 @@ _IMPORTS = """\
 from decimal import Decimal
 from itertools import islice
 from operator import or_
-from relcon.model.admission import Slot, admit, all_named, embed, refuse_repeat, refuse_unknown
+from relcon.model.admission import Slot, admit, all_accepted, all_named, embed, refuse_repeat, refuse_unknown
 from relcon.model.indexes import EMPTY, Closure, Index, add, count_before, count_through, divide, extreme
 from relcon.model.node import node_classes
 from relcon.model.patterns import LazyPattern

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
+from functools import partial
+
 from relcon.language.python.writer import Writer
 from relcon.model.schema import Check, Field, Kind, Schema
 
@@ -70,7 +73,9 @@ class RecordCompiler:
     def write(self) -> None:
         for kind in self.schema.values():
             self._maker(kind)
-            self._linker(kind)
+            if any(field.target and field.owner == kind.name for field in kind.fields.values()):
+                linker = self.out.once(kind.name, "link", partial(self._linker, kind))
+                self.out.emit(f"graph.linkers[{kind.name!r}] = {linker}")
         for kind in self.schema.values():
             self.out.emit(f"graph.makers[{kind.name!r}] = {self._dispatcher(kind)}")
 
@@ -127,48 +132,55 @@ class RecordCompiler:
         filled = field.name in _FILLED and kind.fills(field.name)
         written = f"get({field.name!r}, {_FILLED[field.name]})" if filled else f"get({field.name!r})"
         if field.embedded:
-            out.emit(
-                f"{store} = None if (v := {written}) is None else embed(graph, n, {self._field(field)}, v, author)"
-            )
+            embedded = f"embed(graph, n, {self._field(field)}, w, author)"
+            out.emit(f"{store} = None if (w := {written}) is None else {embedded}")
         elif field.target:
             out.emit(f"{store} = {written}")
         else:
-            quick = f"v if {self._accepts(field)} else " if _takes_one(field) and field.type != "opaque" else ""
-            absent = "" if field.required else f"{'()' if field.many else None} if v is None else "
-            out.emit(f"v = {written}", f"{store} = {absent}{quick}admit(graph, n, {self._slot(field)}, v, author)")
+            out.emit(f"w = v = {written}")
+            if field.type == "instant":
+                out.emit("if type(w) is str: v = Instant.parse(w)")
+            out.emit(f"{store} = {self._admitted(field, 'author')}")
 
-    def _linker(self, kind: Kind) -> None:
+    def _admitted(self, field: Field, author: str = "0", quick: str = "") -> str:
+        """The value for `w` as written and `v` as read. What passes every test as it stands needs no `admit`."""
+        absent = "" if field.required else f"{'()' if field.many else None} if w is None else "
+        if field.type != "opaque" and _takes_one(field):
+            quick = f"v if {self._accepts(field)} else "
+        elif field.type != "opaque" and _takes_any(field):
+            test = self.out.constant(f"lambda v: {self._accepts(field)}")
+            quick += f"all_accepted(w, {test}) or "
+        return f"{absent}{quick}admit(graph, n, {self._slot(field)}, w, {author})"
+
+    def _linker(self, kind: Kind, name: str) -> None:
         """Each class links the fields that it declares, for its subclasses too."""
         out = self.out
         fields = [field for field in kind.fields.values() if field.target and field.owner == kind.name]
-        if not fields:
-            return
-        names = {field.name: out.assigned(f"graph.names[{self.schema[field.target or ''].root!r}]") for field in fields}
-        with out.block(f"def link_{kind.name}(nodes)"), out.block("for n in nodes"):
+        with out.block(f"def {name}(nodes)"), out.block("for n in nodes"):
             for field in fields:
-                self._link(kind, field, names[field.name])
-        out.emit(f"graph.linkers[{kind.name!r}] = link_{kind.name}")
+                variants: dict[Field, list[str]] = {field: []}
+                for sub in self.schema.values():
+                    if kind.name in sub.ancestors:
+                        variants.setdefault(sub.fields[field.name], []).append(out.node_class(sub.name))
+                del variants[field]
+                for index, (variant, classes) in enumerate(variants.items()):
+                    listed = out.constant(f"[{', '.join(classes)}]")
+                    with out.block(f"{'elif' if index else 'if'} type(n) in {listed}"):
+                        self._link(variant)
+                with out.block("else") if variants else nullcontext():
+                    self._link(field)
 
-    def _link(self, kind: Kind, field: Field, names: str) -> None:
-        out, store = self.out, f"n.{field.attribute}"
-        variants = {sub.name: sub.fields[field.name] for sub in self.schema.values() if kind.name in sub.ancestors}
-        if any(variant != field for variant in variants.values()):
-            slots = out.constant("{" + ", ".join(f"{k!r}: {self._slot(v)}" for k, v in variants.items()) + "}")
-            out.emit(f"{store} = admit(graph, n, {slots}[n._kind.name], {store})")
-            return
-        counts, classes = _split(field)
-        slow = f"admit(graph, n, {self._slot(field)}, w)"
-        absent = "" if field.required else f"{'()' if field.many else None} if w is None else "
-        quick = ""
+    def _link(self, field: Field) -> None:
+        out, store, quick = self.out, f"n.{field.attribute}", ""
+        names = out.assigned(f"graph.names[{self.schema[field.target or ''].root!r}]")
+        out.emit(f"w = {store}")
         if _takes_one(field):
-            out.emit(f"v = {names}.get(w) if type(w := {store}) is str else w")
-            quick = f"v if {self._accepts(field)} else "
-        else:
-            out.emit(f"w = {store}")
-            any_named_will_do = all(check.argument == self.schema[check.argument].root for check in classes)
-            if any_named_will_do and all(check[:2] == ("minCount", 1) for check in counts):
-                quick = f"all_named(w, {names}) or "
-        out.emit(f"{store} = {absent}{quick}{slow}")
+            out.emit(f"v = {names}.get(w) if type(w) is str else w")
+        elif _takes_any(field) and all(
+            check.argument == self.schema[check.argument].root for check in _split(field)[1]
+        ):
+            quick = f"all_named(w, {names}) or "
+        out.emit(f"{store} = {self._admitted(field, quick=quick)}")
 
 
 def _split(field: Field) -> tuple[list[Check], list[Check]]:
@@ -180,3 +192,8 @@ def _takes_one(field: Field) -> bool:
     """Whether it is a single field whose counts allow one value."""
     counts = _split(field)[0]
     return not field.many and all(c.argument <= 1 if c.component == "minCount" else c.argument >= 1 for c in counts)
+
+
+def _takes_any(field: Field) -> bool:
+    """Whether it is a set whose counts allow any that is not empty."""
+    return field.many and all(check.component == "minCount" and check.argument <= 1 for check in _split(field)[0])
