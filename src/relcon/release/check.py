@@ -29,6 +29,7 @@ def judge_bundle(bundle: Observation) -> Report:
         "sha256": bundle.node.policy_digest,
     }
     report.details["send_gate"] = _send_gate(report.findings)
+    report.details["cited_mission"] = next((release.mission for release in bundle.graph.members["Release"]), None)
     signing.conclude(report)
     if report.findings:
         from relcon.release.excerpts import with_excerpts

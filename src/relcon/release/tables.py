@@ -54,7 +54,7 @@ def record_table(bundle: Observation, binding: Node, document: Document) -> None
                 )
                 bundle.add_obstacle("binding", binding, problem, shown.header_place)
         texts = [column for column, other in pairing.columns.items() if not is_numeric(pairing.data, other)]
-        for row, partner in _paired_rows(pairing, texts, names, skipped):
+        for row, partner in paired_rows(pairing, texts, names, skipped):
             name = ", ".join(filter(None, (shown.reading(row, column).text for column in texts or [0])))
             fields = {"binding": binding, "text": bundle.sensitive.mask(name), "is_in_data": partner is not None}
             bundle.graph.add("ShownRow", fields, shown.place(row, (texts or [0])[0]), binding)
@@ -109,7 +109,7 @@ def _pairing(shown: Grid, data: Grid, aliases: dict[str, str], skipped: set[str]
     return Pairing(shown, data, columns)
 
 
-def _paired_rows(
+def paired_rows(
     pairing: Pairing, texts: list[int], names: dict[str, str], skipped: set[str]
 ) -> Iterator[tuple[int, int | None]]:
     shown_keys, data_keys = _keys(pairing, texts, names)
