@@ -47,6 +47,24 @@ class PublicKey:
             return False
         return True
 
+    def bulk_verifier(self) -> Callable[[bytes, bytes], bool]:
+        """`verify`, for very many signatures. libsodium is faster and stricter, so OpenSSL settles what it refuses."""
+        if not isinstance(self._key, ed25519.Ed25519PublicKey):
+            return self.verify
+        from nacl.bindings import crypto_sign_BYTES, crypto_sign_open
+        from nacl.exceptions import BadSignatureError
+
+        raw = self._key.public_bytes_raw()
+
+        def verify(signature: bytes, message: bytes) -> bool:
+            try:
+                crypto_sign_open(signature + message, raw)
+            except BadSignatureError:
+                return self.verify(signature, message)
+            return len(signature) == crypto_sign_BYTES
+
+        return verify
+
     def to_pem(self) -> bytes:
         return self._key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
 
