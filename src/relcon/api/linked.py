@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from relcon.api.judging import is_log
+import os
+from typing import NamedTuple
+
 from relcon.mission.check import judge_history, observe_log
 from relcon.model.errors import RelconError
 from relcon.model.options import Options
@@ -11,31 +13,35 @@ from relcon.profile.native import function
 from relcon.validation import paused_gc
 
 
-def link_reports(reports: list[Report], options: Options) -> list[Report]:
-    """The same reports, with each log judged again beside the releases. A fault between them is the log's finding."""
-    releases = [report for report in reports if "cited_mission" in report.details]
-    return [
-        _beside(releases, report, options) if releases and is_log(report.path) and not report.error else report
-        for report in reports
-    ]
+class LinkedRelease(NamedTuple):
+    """What the rules of a mission need to know of a release. It can cross between processes."""
+
+    name: str
+    content_digest: str | None
+    release_holds: bool
+    cited_mission: str | None
 
 
-def _beside(releases: list[Report], log: Report, options: Options) -> Report:
+def linked_release(report: Report) -> LinkedRelease | None:
+    """None for a report that is not a bundle's."""
+    if "cited_mission" not in report.details:
+        return None
+    digest = report.digest and f"sha256:{report.digest}"
+    return LinkedRelease(report.subject, digest, report.conforms, report.details["cited_mission"])
+
+
+def log_report(releases: list[LinkedRelease], path: str, options: Options) -> Report:
+    """Judge a log beside releases. A fault between them is the log's finding."""
     try:
         with paused_gc():
-            history = observe_log(log.path, options)
+            history = observe_log(path, options)
             for release in releases:
-                facts = {
-                    "last_receipt": history.receipts[-1] if history.receipts else None,
-                    "content_digest": release.digest and f"sha256:{release.digest}",
-                    "release_holds": release.conforms,
-                    "cited_mission": release.details["cited_mission"],
-                }
-                history.graph.add("LinkedRelease", facts, name=release.subject)
+                facts = release._asdict() | {"last_receipt": history.receipts[-1] if history.receipts else None}
+                history.graph.add("LinkedRelease", facts, name=facts.pop("name"))
             report = judge_history(history, options)
     except RelconError as error:
-        return Report(log.subject, log.path, error)
-    report.path = log.path
+        return Report(os.path.basename(path), path, error)
+    report.path = path
     is_cited = function(history.graph, "LinkedRelease.is_cited")
     cited = [str(link._name) for link in history.graph.members["LinkedRelease"] if is_cited(link)]
     report.notes.append(f"of the releases given, this mission cites {', '.join(cited) or 'none'}")

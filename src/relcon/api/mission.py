@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from time import time_ns
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from relcon.api.arguments import Path, Time, instant_of, options_of
@@ -38,20 +39,19 @@ class Mission:
         at: Time | Callable[[], Time] = None,
     ) -> None:
         self._passphrase = passphrase
-        self._at = at if at is None or callable(at) else instant_of(at)
+        self._at = None if at is None or callable(at) else instant_of(at)
+        clock = (lambda: instant_of(at())) if callable(at) else time_ns
         keys = [key] if isinstance(key, str) or not isinstance(key, Iterable) else key
-        options = options_of(self._time(None), profile, trust=trust)
-        self._kernel = Kernel(os.fspath(log), options, [self._load(one) for one in keys])
+        options = options_of(self._at or Instant(clock()), profile, trust=trust)
+        self._kernel = Kernel(os.fspath(log), options, [self._load(one) for one in keys], clock)
 
     def _load(self, key: Key) -> PrivateKey:
         from relcon.trust.keys import PrivateKey, load_private_key
 
         return key if isinstance(key, PrivateKey) else load_private_key(os.fspath(key), self._passphrase)
 
-    def _time(self, at: Time = None) -> Instant | None:
-        if at is None:
-            at = self._at() if callable(self._at) else self._at
-        return None if at is None else instant_of(at)
+    def _time(self, at: Time) -> Instant | None:
+        return self._at if at is None else instant_of(at)
 
     def record(
         self, receipt: Mapping[str, Any], *, key: Key | None = None, at: Time = None, log_refusal: bool = False
@@ -75,8 +75,7 @@ class Mission:
 
     def decide(self, actor: str, act: str, capability: str | None = None, at: Time = None) -> Decision:
         """Whether an actor may act. For a time before the last receipt, the answer is the one that held then."""
-        time = None if at is None and self._at is None else self._time(at)
-        return self._kernel.decide(actor, act, capability, time)
+        return self._kernel.decide(actor, act, capability, self._time(at))
 
     def guard(
         self,
@@ -94,8 +93,12 @@ class Mission:
 
         execution = {"actor": actor, "act": act, "capability": capability, "slice": slice, "surface": surface}
         execution_basis = {"basis": [basis] if isinstance(basis, str) else list(basis)}
-        guard = Guard(self._kernel, execution | execution_basis, self._time, digest or digest_of)
-        return lambda tool: cast(Tool, guard.wrap(tool))
+        guard = Guard(self._kernel, execution | execution_basis, self._at, digest or digest_of)
+
+        def decorate(tool: Tool) -> Tool:
+            return cast(Tool, guard.wrap(tool))
+
+        return decorate
 
     def latest(self, **fields: Any) -> dict[str, Any] | None:
         """The newest receipt that has these values, such as the execution that a guarded call left."""

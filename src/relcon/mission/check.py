@@ -102,7 +102,8 @@ def _record_delegations(graph: Graph) -> None:
         if grant.bearer is not None and grant.actor is not None:
             received.setdefault(grant.bearer, []).append(grant)
     for bearer, grants in received.items():
-        bearer.qualifiedDelegation = tuple(grants)
         bearer.actedOnBehalfOf = tuple(dict.fromkeys(grant.actor for grant in grants))
-        for grant in grants:
-            grant.agent = grant.actor
+        bearer.qualifiedDelegation = tuple(
+            graph.add("GrantedDelegation", {"agent": grant.actor, "hadActivity": grant}, owner=grant)
+            for grant in grants
+        )

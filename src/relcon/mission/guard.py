@@ -35,10 +35,10 @@ class Guard:
         self,
         kernel: Kernel,
         execution: dict[str, Any],
-        clock: Callable[[], Instant | None],
+        at: Instant | None,
         digest: Callable[[Any], str],
     ) -> None:
-        self._kernel, self._clock, self._digest = kernel, clock, digest
+        self._kernel, self._at, self._digest = kernel, at, digest
         self._execution = {"receipt_kind": "execution", **execution}
 
     def wrap(self, tool: Callable[..., Any]) -> Callable[..., Any]:
@@ -71,7 +71,7 @@ class Guard:
 
     def _begin(self) -> dict[str, Any]:
         """Raise Refused unless the call may run. Gives the receipt that will tell how it went."""
-        kernel, execution, at = self._kernel, self._execution, self._clock()
+        kernel, execution, at = self._kernel, self._execution, self._at
         actor, act, started = execution["actor"], execution["act"], execution | {"status": "started"}
         try:
             with kernel.lock:
@@ -103,11 +103,11 @@ class Guard:
 
     def _finish(self, receipt: dict[str, Any]) -> None:
         try:
-            self._kernel.record(receipt, None, self._clock())
+            self._kernel.record(receipt, None, self._at)
         except Refused as refused:
             self._record_refusal(refused, "the tool ran, but was no longer allowed when it ended")
             raise
 
     def _record_refusal(self, refused: Refused, reason: str | None) -> None:
         request = {name: self._execution[name] for name in ("actor", "act", "capability")}
-        self._kernel.record_refusal(refused, request | {"reason": reason}, None, self._clock())
+        self._kernel.record_refusal(refused, request | {"reason": reason}, None, self._at)

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from decimal import localcontext
 from operator import attrgetter
 from threading import RLock
-from time import time_ns
 from typing import TYPE_CHECKING, Any
 
 from relcon.mission.history import History
@@ -37,10 +36,10 @@ if TYPE_CHECKING:
 class Kernel:
     """One log, kept up with whatever other writers append. Its methods may be called from several threads."""
 
-    def __init__(self, path: str, options: Options, keys: Sequence[PrivateKey] = ()) -> None:
+    def __init__(self, path: str, options: Options, keys: Sequence[PrivateKey], clock: Callable[[], int]) -> None:
         self.file = LogFile(path)
         self.lock = RLock()
-        self._options, self._keys = options, keys
+        self._options, self._keys, self._clock = options, keys, clock
         self._trust: Trust | None = None
         if options.trust is not None:
             from relcon.validation.trust_file import load_trust
@@ -105,7 +104,8 @@ class Kernel:
         if at is not None:
             return at
         last = self.history.receipts[-1].at if self.history.receipts else None
-        return max(Instant.now(), last or Instant(0))
+        # Other tools read times to the microsecond.
+        return max(Instant(self._clock() // 1000 * 1000), last or Instant(0))
 
     def decide(self, actor: str, act: str, capability: str | None, at: Instant | None) -> Decision:
         if act not in self._acts:
@@ -117,7 +117,7 @@ class Kernel:
             if self.faults:
                 raise self._nonconforming()
             receipts, position = self.history.receipts, self.history.graph.next_seq
-            time = time_ns() if at is None else at
+            time = self._clock() if at is None else at
             if receipts and time < receipts[-1].at:
                 if at is None:
                     time = receipts[-1].at

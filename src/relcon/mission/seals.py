@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from relcon.mission.history import History
 from relcon.mission.lines import signed_parts
@@ -19,7 +19,8 @@ _BATCH = 500
 class Seals:
     def __init__(self, history: History, trust: Trust) -> None:
         self._history = history
-        self._keys = {key.id: key for key in trust.keys()}  # noqa: SIM118
+        self._keys = trust.keys()
+        self._verifiers: dict[str, Callable[[bytes, bytes], bool]] = {key.id: key.verify for key in self._keys}
         self._entries: dict[str, list[Node]] = {}
         graph = history.graph
         facts = {
@@ -58,15 +59,16 @@ class Seals:
 
     def _signature(self, line: bytes, vouched: bool = False) -> Signature:
         signed = signed_parts(line)
-        if signed is None or (key := self._keys.get(signed.keyid)) is None:
+        if signed is None or (verify := self._verifiers.get(signed.keyid)) is None:
             return None
-        return key.id, vouched or key.verify(signed.signature, signed.message)
+        return signed.keyid, vouched or verify(signed.signature, signed.message)
 
     def _signatures(self, lines: list[bytes]) -> list[Signature]:
         if len(lines) <= _BATCH:
             return list(map(self._signature, lines))
         from concurrent.futures import ThreadPoolExecutor
 
+        self._verifiers = {key.id: key.bulk_verifier() for key in self._keys}
         # Verifying releases the interpreter's lock, so threads use every core.
         batches = (lines[start : start + _BATCH] for start in range(0, len(lines), _BATCH))
         with ThreadPoolExecutor(os.cpu_count()) as pool:
