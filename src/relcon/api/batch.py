@@ -24,7 +24,7 @@ def map_paths(
 
     The function and its results must pickle. Where it raises, or its process dies, `failed(path, error)` stands in.
     """
-    if len(paths) <= 1 and scheduler is None:
+    if not paths or (len(paths) == 1 and scheduler is None):
         results: Iterator[Result | RelconError] = (attempt(function, path, options) for path in paths)
     else:
         from relcon.api.workers import spread

@@ -2,37 +2,126 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from relcon.api.judging import report_on
-from relcon.cli.common import judging_options, options_from, print_report
+from relcon.api.many import judge_many
+from relcon.cli.common import Command, judging_options, options_from
+from relcon.model.errors import RelconError, UsageError
+from relcon.model.options import Options
+from relcon.model.report import Report
+from relcon.output.entry import Entry
+from relcon.output.formats import FORMATS, Target, deliver, refuse_shared_files, targets_of
+from relcon.output.progress import with_progress
+
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 
 
-def _judge(paths: tuple[str, ...], format: str, **choices: Any) -> int:
-    options = options_from(**choices)
-    reports = [report_on(path, options) for path in paths]
-    for report in reports:
-        print_report(report, format)
-    return max(report.exit_status for report in reports)
+class _ReportingCommand(click.Command):
+    """Answers in the formats that were asked for, even when the rest of the call is wrong."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Click's values do not say which --output followed which --format, but its parser's order does.
+        lenient = click.Context(self, resilient_parsing=True, ignore_unknown_options=True)
+        given, _, order = self.make_parser(lenient).parse_args(list(args))
+        values = {name: iter(given.get(name, ())) for name in ("format", "output")}
+        choices = [(option.name, next(values[option.name], "")) for option in order if option.name in values]
+        ctx.meta.update(given=given, targets=targets_of(choices))
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            if ctx.meta["targets"] == [Target("text")]:
+                raise
+            ctx.exit(_refuse(ctx, UsageError(error.format_message())))
+        except RelconError as error:
+            ctx.exit(_refuse(ctx, error))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RelconError as error:
+            return _refuse(ctx, error)
 
 
-@click.command()
+def _refuse(ctx: click.Context, error: RelconError) -> int:
+    """Report that nothing was judged, in every file too, so that none is left with the pass of an earlier run."""
+    given = ctx.meta["given"]
+    paths = given["paths"] if isinstance(given.get("paths"), tuple) else ()
+    files = {name: given[name] or None for name in ("profile", "policy", "trust", "key") if name in given}
+    targets: dict[str | None, Target] = {}
+    for target in ctx.meta["targets"]:
+        try:
+            _refuse_inputs([target], paths, options_from(**files))
+        except UsageError:
+            continue
+        # With no PATH, what stands after --output may well be the input.
+        if target.format in FORMATS and (paths or target.file is None):
+            targets.setdefault(target.file, target)
+    reports = [Report(os.path.basename(os.path.abspath(path)), path, error) for path in paths]
+    return deliver([Entry(report) for report in reports or [Report("", "", error)]], list(targets.values()))
+
+
+def _refuse_inputs(targets: Sequence[Target], paths: Sequence[str], options: Options) -> None:
+    for target in targets:
+        if target.file is not None:
+            from relcon.api.destinations import refuse_inputs
+
+            refuse_inputs(target.file, paths, options)
+
+
+def _judge(paths: tuple[str, ...], scheduler: str | None, verbose: bool, **choices: Any) -> int:
+    options, targets = options_from(**choices), click.get_current_context().meta["targets"]
+    refuse_shared_files(targets)
+    _refuse_inputs(targets, paths, options)
+    keep = None
+    if any(target.format == "html" for target in targets):
+        from relcon.output.page.pictures import draw as keep
+    results = with_progress(judge_many(paths, options, scheduler, keep), len(paths))
+    entries = {report.path: Entry(report, options, drawing) for report, drawing in results}
+    return deliver([entries[path] for path in paths], targets, verbose)
+
+
+def _reporting_options(command: Command) -> Command:
+    for option in (
+        scheduler_option,
+        click.option("-v", "--verbose", is_flag=True, help="Also list every rule, with how many subjects it saw."),
+        click.option(
+            "--output",
+            metavar="FILE",
+            multiple=True,
+            expose_value=False,
+            help="Where the --format before it goes. Default: standard output.",
+        ),
+        click.option(
+            "--format",
+            type=click.Choice(list(FORMATS)),
+            multiple=True,
+            expose_value=False,
+            help="May be repeated. Default: text, or what the ending of --output says.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command(cls=_ReportingCommand)
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @judging_options
-@click.option("--format", type=click.Choice(["text", "json"]), default="text")
+@_reporting_options
 def check(**arguments: Any) -> int:
     """Judge folders, archives, mission logs or RDF files."""
     return _judge(**arguments)
 
 
-@click.command()
+@click.command(cls=_ReportingCommand)
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @judging_options
 @click.option("--key", metavar="KEY.pub", help="Short for a trust file with this one releaser.")
 @click.option("--head", metavar="DIGEST", help="The last link that a log must end with.")
-@click.option("--format", type=click.Choice(["text", "json"]), default="text")
+@_reporting_options
 def verify(**arguments: Any) -> int:
     """Check, and also demand signatures, frozen bytes and approvals."""
     return _judge(verify=True, **arguments)

@@ -1,35 +1,42 @@
-"""A progress bar for a person who is watching."""
+"""A progress bar for long runs, drawn only on a terminal."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
 _WIDTH = 30
-_REDRAW_SECONDS = 0.1
+_REDRAW_SECONDS = 0.2
+
+
+def progress_bar(noun: str = "files") -> Callable[[int, int], None] | None:
+    """A function to call with the number done and the number in all. It wipes its line when they are equal."""
+    if not sys.stderr.isatty():
+        return None
+    drawn_at, line = monotonic(), ""
+
+    def draw(done: int, total: int) -> None:
+        nonlocal drawn_at, line
+        if done >= total and line:
+            print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)
+            line = ""
+        elif done < total and monotonic() - drawn_at >= _REDRAW_SECONDS:
+            drawn_at, line = monotonic(), f"[{'#' * (_WIDTH * done // total):-<{_WIDTH}}] {done:,} of {total:,} {noun}"
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+
+    return draw
 
 
 def with_progress(items: Iterable[Item], total: int) -> Iterator[Item]:
-    """Pass `items` through. The bar is drawn only if standard error is a terminal, and is wiped at the end."""
-    if total < 2 or not sys.stderr.isatty():
-        yield from items
-        return
-
-    def draw(done: int) -> float:
-        print(
-            f"\r[{'#' * (_WIDTH * done // total):-<{_WIDTH}}] {done:,}/{total:,}", end="", file=sys.stderr, flush=True
-        )
-        return monotonic()
-
-    drawn = draw(0)
+    """Pass the results for `total` paths through."""
+    draw = progress_bar("paths") or (lambda done, total: None)
     try:
         for done, item in enumerate(items, 1):
-            if monotonic() - drawn > _REDRAW_SECONDS:
-                drawn = draw(done)
+            draw(done, total)
             yield item
     finally:
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        draw(total, total)

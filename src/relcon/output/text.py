@@ -1,33 +1,148 @@
-"""A report for a person at a terminal."""
+"""Reports for a person at a terminal."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from relcon.model.limits import LIMITS
 from relcon.model.report import Finding, Report
+from relcon.output import wording
+from relcon.output.entry import Entry
 from relcon.output.escaping import printable
+from relcon.output.excerpt import excerpt_of, width
+from relcon.output.groups import IN_FULL, Group, grouped
+
+_PATHS_IN_FULL = 20
+_STYLES = {
+    "error": "1;31",
+    "failed": "1;31",
+    "undefined": "1;31",
+    "warning": "1;33",
+    "waived": "1;36",
+    "passed": "32",
+    "conforms": "1;32",
+    "place": "1",
+    "label": "34",
+}
 
 
-def render_text(report: Report) -> str:
-    if report.error:
-        return printable(f"error: {report.error}") + "\n"
-    lines = [line for finding in report.findings for line in _finding(finding)]
-    lines += (f"note: {note}" for note in report.notes)
-    if report.blocked:
-        lines.append(f"blocked: {', '.join(report.blocked)}")
-    lines.append(f"{report.subject} {'conforms' if report.conforms else 'does not conform'}")
-    return "".join(printable(line) + "\n" for line in lines)
+def render(entries: Sequence[Entry], verbose: bool = False, colour: bool = False, with_errors: bool = True) -> str:
+    """Without `with_errors`, the caller prints `error_lines` on standard error."""
+    writer = _Writer(verbose, colour)
+    if len(entries) > 1:
+        lines = list(writer.several(entries))
+    else:
+        lines = list(writer.report(entries[0])) if with_errors or not entries[0].report.error else []
+    errors = error_lines(entries) if with_errors else []
+    return "".join(f"{line}\n" for line in (*errors, *lines))
 
 
-def _finding(finding: Finding) -> Iterator[str]:
-    place = finding.location
-    yield f"{place or finding.subject}  {finding.severity} {finding.code}  {finding.message}"
-    if place and place.line and finding.excerpt:
-        yield f"  {place.line} | {finding.excerpt}"
-        if place.column:
-            yield f"  {' ' * len(str(place.line))} | {' ' * (place.column - 1)}{'^' * (place.length or 1)}"
-    for witness in finding.witness:
-        yield f"  because  {f'{witness.location}  ' if witness.location else ''}{witness.text}"
-    if finding.remediation:
-        yield f"  fix      {finding.remediation}"
-    yield ""
+def error_lines(entries: Sequence[Entry]) -> list[str]:
+    """Why paths could not be judged. A cause that many share, such as a faulty profile, is given once."""
+    causes = (
+        (f"{entry.place(error.location)}: " if error.location else "") + error.message
+        for entry in entries
+        if (error := entry.report.error)
+    )
+    return [f"error: {printable(cause)}" for cause in dict.fromkeys(causes)]
+
+
+def finding_lines(finding: Finding, entry: Entry | None = None) -> list[str]:
+    return list(_Writer(False, False).finding(entry or Entry(Report("")), finding))
+
+
+class _Writer:
+    def __init__(self, verbose: bool, colour: bool) -> None:
+        self.verbose = verbose
+        self.colour = colour
+
+    def paint(self, text: str, style: str = "") -> str:
+        """All text goes through here, and comes out harmless."""
+        text = printable(text)
+        # At the start of a line, GitHub Actions would run this as a command.
+        if text.lstrip().startswith("::"):
+            text = text.replace(":", "\\x3a", 1)
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.colour and style in _STYLES else text
+
+    def labelled(self, label: str, text: str, indent: str = "") -> str:
+        return f"{indent}{self.paint(f'{label:<8}', 'label')} {printable(text)}"
+
+    def several(self, entries: Sequence[Entry]) -> Iterator[str]:
+        """In a long run, the paths with nothing to report are only counted."""
+        judged = [entry for entry in entries if not entry.report.error]
+        is_short = self.verbose or len(entries) <= _PATHS_IN_FULL
+        told = [entry for entry in judged if is_short or entry.report.findings or not entry.report.conforms]
+        for entry in told:
+            yield from self.report(entry, max(LIMITS.findings_shown // len(told), 2 * IN_FULL), is_one_of_many=True)
+            yield ""
+        if clean := [entry.report for entry in judged if not is_short and entry.report.conforms]:
+            yield from self.shared_standing([report for report in clean if not report.findings])
+        reports = [entry.report for entry in entries]
+        for status in (1, 2):
+            if paths := [report.path for report in reports if report.exit_status == status]:
+                yield self.labelled(("failed", "unjudged")[status - 1], wording.listed(paths))
+        yield self.paint(wording.summary(reports), "conforms" if all(r.conforms for r in reports) else "error")
+
+    def shared_standing(self, reports: list[Report]) -> Iterator[str]:
+        if not reports:
+            return
+        yield f"{wording.counted(len(reports), 'path')} with no findings"
+        lines = Counter(line for report in reports for line in wording.standing(report))
+        for (label, text), count in lines.most_common(_PATHS_IN_FULL):
+            yield self.labelled(label, f"{text} ({count:,})", "  ")
+        if len(lines) > _PATHS_IN_FULL:
+            yield f"  and {len(lines) - _PATHS_IN_FULL:,} more such lines; --verbose gives each path"
+        yield ""
+
+    def report(self, entry: Entry, limit: int = LIMITS.findings_shown, is_one_of_many: bool = False) -> Iterator[str]:
+        report = entry.report
+        if self.verbose and report.predicates:
+            yield from self.predicates(report)
+        for group in grouped(report.findings, limit):
+            yield from self.group(entry, group)
+        if not report.error:
+            for obstacle in wording.obstacles(report):
+                yield f"{self.paint('undefined', 'undefined')} {printable(obstacle.message)}"
+        yield from (self.labelled(*line) for line in wording.standing(report))
+        name = f"{report.subject} ({report.path})" if is_one_of_many and report.path != report.subject else None
+        yield self.paint(wording.verdict(report, name), "conforms" if report.conforms else "error")
+
+    def predicates(self, report: Report) -> Iterator[str]:
+        column = max(len(predicate.name) for predicate in report.predicates)
+        for status in ("passed", "not_applicable", "failed", "undefined"):
+            label = self.paint(f"{status.replace('_', ' '):<14}", status)
+            for name, code, _, checked, _ in (one for one in report.predicates if one.status == status):
+                yield f"{label} {checked:>7,}  {printable(name):<{column}}  {printable(code)}"
+        yield ""
+
+    def group(self, entry: Entry, group: Group) -> Iterator[str]:
+        in_full = group.shown if self.verbose or group.total == IN_FULL + 1 else group.shown[:IN_FULL]
+        for _, finding in in_full:
+            yield from self.finding(entry, finding)
+        if group.total == len(in_full):
+            return
+        first = group.first
+        heading = f"{group.total - len(in_full):,} more of {first.severity} {first.code}"
+        yield f"{self.paint(heading, first.severity)} ({printable(first.predicate)})"
+        for _, finding in group.shown[len(in_full) :]:
+            values = "".join(f"; {label} {value}" for label, value in wording.unsaid_values(finding))
+            yield f"  {self.where(entry, finding)}  {printable(finding.message + values)}"
+        if group.total > len(group.shown):
+            yield f"  {group.total - len(group.shown):,} not shown; --format json has all"
+        yield ""
+
+    def where(self, entry: Entry, finding: Finding) -> str:
+        return self.paint(str(entry.place(finding.location)) if finding.location else finding.subject, "place")
+
+    def finding(self, entry: Entry, finding: Finding) -> Iterator[str]:
+        kind = self.paint(f"{finding.severity} {finding.code}", finding.severity)
+        yield f"{self.where(entry, finding)}  {kind}  {printable(finding.message)}"
+        if excerpt := excerpt_of(finding):
+            line, before, marked, after = excerpt
+            yield f"  {self.paint(f'{line} |', 'label')} {before}{marked}{after}"
+            if marked:
+                carets = self.paint("^" * max(width(marked), 1), finding.severity)
+                yield f"  {' ' * len(str(line))} {self.paint('|', 'label')} {' ' * width(before)}{carets}"
+        yield from (self.labelled(*line, "  ") for line in wording.explanation(entry, finding))
+        yield ""

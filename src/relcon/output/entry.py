@@ -1,0 +1,94 @@
+"""One report as the renderers take it, with the way from its locations to files."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from relcon.model.location import Location
+from relcon.model.options import Options
+from relcon.model.report import Report
+
+if TYPE_CHECKING:
+    from relcon.output.page.drawing import Drawing
+    from relcon.profile.compiled import Profile
+
+_MANIFESTS = ("release.yaml", "release.yml", "release.json")
+
+
+class Entry:
+    def __init__(self, report: Report, options: Options | None = None, drawing: Drawing | None = None) -> None:
+        self.report = report
+        self.options = options
+        self.drawing = drawing
+
+    @cached_property
+    def _folder(self) -> str | None:
+        """The folder that the report's locations start from; None for an archive, a log or an RDF file."""
+        path = self.report.path
+        if os.path.isdir(path):
+            return path
+        return os.path.dirname(path) or "." if path.lower().endswith((".yaml", ".yml", ".json")) else None
+
+    @cached_property
+    def _outside(self) -> dict[str, str]:
+        """The caller's own files, by each name under which a report cites them."""
+        options, found = self.options, {}
+        for path in filter(None, (options.policy, options.trust, options.key) if options else ()):
+            name = os.path.basename(path)
+            is_shadowed = self._folder is not None and os.path.lexists(os.path.join(self._folder, name))
+            found |= {path: path, f"(verifier)/{name}": path}
+            if is_shadowed:
+                found.pop(name, None)
+            else:
+                found[name] = path
+        return found
+
+    def place(self, location: Location) -> Location:
+        """The location as seen from the working folder, so that a terminal or an editor can open it."""
+        return location._replace(path=self._path(location.path))
+
+    def _path(self, name: str) -> str:
+        given, folder = self.report.path, self._folder
+        if name in self._outside:
+            return self._outside[name]
+        if not given or name in ("", ".") or (folder is None and name in (given, os.path.basename(given))):
+            return given or name
+        root = os.path.normpath(folder or given) if ".." not in given else (folder or given).rstrip("/")
+        inside = name if root == "." else f"{root}/{name}"
+        # An error may also be about the path itself, or about a file of the profile.
+        if self.report.error and (name == given or (os.path.lexists(name) and not os.path.lexists(inside))):
+            return name
+        return inside
+
+    def anchor(self, location: Location | None) -> Location:
+        """Where a CI service can pin a finding: its own place if that is in a file, or else what was checked."""
+        place = location and self.place(location)
+        if place and os.path.isfile(place.path):
+            return place
+        manifests = (self._path(name) for name in _MANIFESTS if os.path.isdir(self.report.path))
+        return Location(next(filter(os.path.isfile, manifests), self.report.path or "."))
+
+    @cached_property
+    def profile(self) -> Profile | None:
+        """The profile that judged, for what it says about its codes and rules."""
+        from relcon.profile.files import built_in_profiles
+        from relcon.profile.loading import load_profile
+
+        identity = self.report.profile
+        if identity is None:
+            return None
+        names = (self.options and self.options.profile, identity.id if identity.id in built_in_profiles() else None)
+        return next((one for one in map(load_profile, filter(None, names)) if one.identity == identity), None)
+
+    def meaning(self, code: str) -> str | None:
+        info = self.profile.codes.get(code) if self.profile else None
+        return info.meaning if info else None
+
+
+def from_working_folder(path: str) -> str:
+    """A CI service knows files by their path in the checkout. A path outside it stays absolute."""
+    prefix = os.path.join(os.getcwd(), "")
+    full = os.path.abspath(path)
+    return ("." if full + os.sep == prefix else full.removeprefix(prefix)).replace(os.sep, "/")

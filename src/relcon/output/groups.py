@@ -1,0 +1,41 @@
+"""Groups the findings of one rule, and chooses those that a person is shown."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from relcon.model.limits import LIMITS
+from relcon.model.report import Finding
+
+IN_FULL = 3  # of each group; the rest take one line each
+_SEVERITIES = ("error", "warning", "waived")
+
+
+class Group(NamedTuple):
+    shown: list[tuple[int, Finding]]  # each with its index in the report
+    total: int
+
+    @property
+    def first(self) -> Finding:
+        return self.shown[0][1]
+
+
+def grouped(findings: list[Finding], limit: int = LIMITS.findings_shown) -> list[Group]:
+    """Errors come first. The groups share the limit and each shows at least one, so a flood hides no other fault."""
+    by_rule: dict[tuple[str, str, str], list[int]] = {}
+    for index, finding in enumerate(findings):
+        by_rule.setdefault((finding.severity, finding.code, finding.predicate), []).append(index)
+    shares = {}
+    for position, (key, members) in enumerate(sorted(by_rule.items(), key=lambda item: len(item[1]))):
+        shares[key] = max(1, min(len(members), limit // (len(by_rule) - position)))
+        limit -= shares[key]
+    return [
+        Group([(index, findings[index]) for index in by_rule[key][: shares[key]]], len(by_rule[key]))
+        for key in sorted(by_rule, key=lambda key: _SEVERITIES.index(key[0]))
+    ]
+
+
+def by_turns(groups: list[Group]) -> list[tuple[int, Finding]]:
+    """The first finding of every group, then the second of every group, and so on."""
+    ranked = ((rank, member) for group in groups for rank, member in enumerate(group.shown))
+    return [member for _, member in sorted(ranked, key=lambda pair: pair[0])]

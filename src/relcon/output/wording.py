@@ -1,0 +1,115 @@
+"""What every format says about a report, in the same words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from relcon.model.report import Finding, Report
+from relcon.output.entry import Entry
+
+NOT_EVALUATED = "NOT_EVALUATED"
+VERDICTS = ("conforms", "does not conform", "could not be judged")  # by exit status
+
+_NAMES_LISTED = 30
+_POLICY_OWNERS = {
+    "author": "the author's own",
+    "verifier": "the verifier's",
+    "none": "none",
+}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(names: Sequence[str]) -> str:
+    rest = len(names) - _NAMES_LISTED
+    return ", ".join(names[:_NAMES_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def tally(*reports: Report) -> str:
+    severities = Counter(finding.severity for report in reports for finding in report.findings)
+    undefined = sum(predicate.status == "undefined" for report in reports for predicate in report.predicates)
+    parts = (
+        severities["error"] and counted(severities["error"], "error"),
+        severities["warning"] and counted(severities["warning"], "warning"),
+        severities["waived"] and f"{severities['waived']:,} waived",
+        undefined and f"{counted(undefined, 'rule')} not evaluated",
+    )
+    return ", ".join(part for part in parts if part)
+
+
+def verdict(report: Report, name: str | None = None) -> str:
+    return ": ".join(filter(None, (f"{name or report.subject} {VERDICTS[report.exit_status]}", tally(report))))
+
+
+def summary(reports: Sequence[Report]) -> str:
+    good, bad, unjudged = (sum(report.exit_status == status for report in reports) for status in range(3))
+    parts = [f"{good:,} conform{'s' * (good == 1)}"]
+    parts += [f"{bad:,} {'does' if bad == 1 else 'do'} not conform"] * bool(bad)
+    parts += [f"{unjudged:,} could not be judged"] * bool(unjudged)
+    findings = tally(*reports)
+    return f"{counted(len(reports), 'path')}: {', '.join(parts)}" + (f" ({findings})" if findings else "")
+
+
+def standing(report: Report) -> Iterator[tuple[str, str]]:
+    """What else a reader must know to rely on the verdict, as labelled lines."""
+    if report.blocked:
+        yield "blocked", listed(report.blocked)
+    yield from (("note", note) for note in report.notes)
+    policy = report.details.get("policy")
+    if policy:
+        version = f", version {policy['version']}" if policy.get("version") else ""
+        yield "policy", _POLICY_OWNERS[policy["owner"]] + version
+    if report.state and policy:
+        hint = " until `relcon verify` passes" * report.conforms
+        yield "state", f"{report.state}; " + ("publishable" if report.publishable else f"not publishable{hint}")
+    elif report.state:
+        yield "state", report.state.replace("_", " ")
+
+
+def explanation(entry: Entry, finding: Finding) -> Iterator[tuple[str, str]]:
+    """The labelled lines under a finding's message."""
+    yield from unsaid_values(finding)
+    for location, text in finding.witness:
+        yield "because", f"{entry.place(location)}  {text}" if location else text
+    if finding.remediation:
+        yield "fix", finding.remediation
+
+
+def unsaid_values(finding: Finding) -> Iterator[tuple[str, str]]:
+    for label, value in (("observed", finding.observed), ("expected", finding.expected)):
+        if value is not None and not _says(finding.message, value):
+            yield label, value or "(empty)"
+
+
+def _says(message: str, value: str) -> bool:
+    """Whether the value stands in the message by itself: 6 is not said by 60, 0.6 or -6."""
+    start = message.find(value) if value else -1
+    while start >= 0:
+        before, after = message[:start][-1:], message[start + len(value) :][:2].lstrip(".")[:1]
+        if not (before.isalnum() or before in (".", "-", "_") or after.isalnum() or after == "_"):
+            return True
+        start = message.find(value, start + 1)
+    return False
+
+
+def obstacles(report: Report) -> list[Finding]:
+    """An error, and rules that could not run, in the form of findings, so that no format can leave them out."""
+    if report.error:
+        error = report.error
+        message = f"could not be judged: {error.message}"
+        return [Finding(error.code, "error", "", report.subject, error.location, None, None, message, "")]
+    stopped: dict[tuple[str, ...], list[str]] = {}
+    for predicate in report.predicates:
+        if predicate.status == "undefined":
+            stopped.setdefault(predicate.prevented_by, []).append(predicate.name)
+    return [
+        Finding(NOT_EVALUATED, "error", "", report.subject, None, None, None, not_evaluated(names, causes), "")
+        for causes, names in stopped.items()
+    ]
+
+
+def not_evaluated(names: Sequence[str], causes: Sequence[str]) -> str:
+    return f"{listed(names)} could not be evaluated" + (f", because {listed(causes)} did not hold" if causes else "")
