@@ -1,7 +1,7 @@
 """Variables, and the subqueries that stand in for the correlated ones that SPARQL lacks.
 
 A subquery sees no outer variable. So it is a table: for each outer variable that it mentions (its keys) it states
-again where that variable comes from, gives one row for each combination of keys, and is joined on them. A key's domain
+again where that variable comes from, gives at most one row for each combination of keys, and is joined on them. A key's domain
 need only cover the values that the outer query can give it. Where repeating the true one would repeat another table,
 the whole class stands in, which keeps a query's size from doubling with each level of nesting.
 """
@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Self
 
 from relcon.language import ir
-from relcon.language.sparql.pattern import Draft, Pattern, is_variable
+from relcon.language.sparql.pattern import Draft, Pattern
 from relcon.language.sparql.text import NO_NODE, iri
 from relcon.model.schema import Schema
 from relcon.model.values import Instant
@@ -139,27 +139,31 @@ class Block(Pattern, ABC):
             if variables and variables <= keys.keys():
                 self.demand(*condition)
 
-    def _attach(self, keys: dict[str, Variable], query: str, results: Iterable[str]) -> None:
+    def table(self, rows: Self, *aggregates: str, distinct: Iterable[str] = ()) -> list[str]:
+        """Join the aggregates of an inner block, or with none, a mark that it has a row. Give their variables.
+
+        They are unbound where it has no row. With `distinct`, rows that agree on those variables count once.
+        """
+        keys = rows.keys.copy()
+        rows._cover(keys, self)
+        results = [self.draft.fresh() for _ in aggregates or [1]]
+        if aggregates:
+            found = f"{{ {self.draft.select([*keys, *distinct], rows.text())} }}" if distinct else rows.text()
+            query = self.draft.select(keys, found, map("({} AS {})".format, aggregates, results))
+        else:
+            rows.assign(results[0], "1")
+            query = self.draft.select([*keys, *results], rows.text())
+        if not rows.computed.isdisjoint(keys):
+            # rdflib hands the outer values to an OPTIONAL, and lets a BIND overwrite them. A join makes it compare.
+            query = f"BIND(1 AS {self.draft.fresh()}) {{ {query} }}"
+        self._use(keys)
+        self.extend(f"OPTIONAL {{ {query} }}", *results, is_table=True)
+        return results
+
+    def _use(self, keys: dict[str, Variable]) -> None:
         for variable in keys.values():
             self.state(variable)
-        self.join(f"{{ {query} }}", [*keys, *filter(is_variable, results)])
         self.tables_used += 1
-
-    def aggregate(self, rows: Self, *aggregates: str, distinct: Iterable[str] = ()) -> list[str]:
-        """Join the aggregates of an inner block, and give their variables.
-
-        Each group also has a row that binds the keys alone, so that a group with no rows has a result too.
-        With `distinct`, rows that agree on those variables count once.
-        """
-        keys, blank = rows.keys.copy(), self.inner()
-        rows._cover(keys, self)
-        blank._cover(keys, self)
-        found = f"{{ {self.draft.select([*keys, *distinct], rows.text())} }}" if distinct else rows.text()
-        results = [self.draft.fresh() for _ in aggregates]
-        columns = [f"({aggregate} AS {result})" for aggregate, result in zip(aggregates, results, strict=True)]
-        self._attach(keys, self.draft.select(keys, f"{{ {found} UNION {blank.text()} }}", columns), results)
-        self.present.update(results)
-        return results
 
     def alternatives(self, fillers: Iterable[Callable[[Self], None]], into: str) -> None:
         """Join the union of inner blocks, each of which binds the variable `into`."""
@@ -171,7 +175,8 @@ class Block(Pattern, ABC):
         for branch in branches:
             branch._cover(keys, self)
         union = " UNION ".join(branch.text() for branch in branches)
-        self._attach(keys, self.draft.select([*keys, into], f"{{ {union} }}"), [into])
+        self._use(keys)
+        self.join(f"{{ {self.draft.select([*keys, into], f'{{ {union} }}')} }}", [into])
         self.present.add(into)
 
 

@@ -113,7 +113,7 @@ class Lowering(Block):
             if isinstance(argument, ir.Var):
                 inside[parameter.name] = scope[argument.name]
             elif self.tables_used > tables and argument.type.kind and is_variable(term):
-                inside[parameter.name] = Variable(term, argument.type.kind, optional=not self.is_present(term))
+                inside[parameter.name] = Variable(term, argument.type.kind, optional=not needed)
             else:
                 inside[parameter.name] = Argument(term, Closure(argument, scope))
         return definition.body, inside, every(given)

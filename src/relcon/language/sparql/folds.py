@@ -1,7 +1,6 @@
 """Operations over many solutions, each as a table of aggregates.
 
-Engines differ on an aggregate over an unbound value, and every group has a row with none, so all but COUNT are given a
-neutral value in its place.
+Engines differ on an aggregate over an unbound value. Such a fold is missing anyway, which two counts show.
 """
 
 from __future__ import annotations
@@ -13,22 +12,16 @@ from relcon.language import ir
 from relcon.language.scope import negated, set_type
 from relcon.language.sparql import scalars
 from relcon.language.sparql.blocks import Scope, Vocabulary
-from relcon.language.sparql.pattern import NUMBER_LIMIT
-from relcon.language.sparql.text import UNBOUND, string, typed
+from relcon.language.sparql.text import UNBOUND, holds, string
 
 if TYPE_CHECKING:
     from relcon.language.sparql.expressions import Lowering
 
-_NEUTRAL = {
-    ("MIN", "number"): NUMBER_LIMIT,
-    ("MAX", "number"): typed("-" + NUMBER_LIMIT, "decimal"),
-    ("MIN", "instant"): typed("9999-12-31T23:59:59.999999999Z", "dateTime"),
-    ("MAX", "instant"): typed("0001-01-01T00:00:00Z", "dateTime"),
-}
+# Added to a `seq` below 10^18 in size, this gives 19 digits, which sort as text as the numbers do.
+_SEQ_OFFSET = str(2 * 10**18)
 
 
 def _column(rows: Lowering, expression: str) -> str:
-    """A variable that is not a key, and so is unbound in the row that every group has."""
     variable = rows.draft.fresh()
     rows.assign(variable, expression)
     return variable
@@ -37,16 +30,15 @@ def _column(rows: Lowering, expression: str) -> str:
 def is_any(block: Lowering, fill: Callable[[Lowering], object]) -> str:
     rows = block.inner()
     fill(rows)
-    (found,) = block.aggregate(rows, f"COUNT({_column(rows, '1')})")
-    return f"({found} > 0)"
+    return f"BOUND({block.table(rows)[0]})"
 
 
 def only_node(block: Lowering, expr: ir.The) -> str:
     rows, node = block.inner(), block.draft.fresh()
     rows.triple(node, "a", block.words.class_iri(expr.type.kind))
     # rdflib's MAX turns an IRI into text anyway.
-    found, name = block.aggregate(rows, f"COUNT({node})", f'MAX(COALESCE(STR({node}), ""))')
-    return block.bind(f"IF({found} = 1, IRI({name}), {UNBOUND})")
+    found, name = block.table(rows, "COUNT(*)", f"MAX(STR({node}))")
+    return block.node(f"IF({found} = 1, IRI({name}), {UNBOUND})")
 
 
 def fold(block: Lowering, expr: ir.Fold, scope: Scope) -> str:
@@ -56,42 +48,33 @@ def fold(block: Lowering, expr: ir.Fold, scope: Scope) -> str:
     variables = [inside[source.variable.name].term for source in expr.sources]
     if expr.operation in ("latest", "first"):
         return _by_arrival(block, rows, expr, inside)
-    row = _column(rows, "1")
     if expr.element is None:
-        return block.aggregate(rows, f"COUNT({row})", distinct=[*variables, row])[0]
+        return block.bind(f"COALESCE({block.table(rows, 'COUNT(*)', distinct=variables)[0]}, 0)", present=True)
     term, order = rows.value(expr.element, inside), expr.element.type.order
-    function, base = expr.operation.upper(), expr.element.type.base
-    ranks = {string(member): str(rank) for rank, member in enumerate(block.words.program.orders[order].members)} if order else {}
-    if ranks:
-        term, base = scalars.translate(rows, term, ranks), "number"
-    element = _column(rows, term)
-    counts = f"COUNT({row})", f"COUNT({element})"
-    if function == "SUM":
-        total = f"SUM(COALESCE({element} + 0.0, 0.0))"
-        found, valued, result = block.aggregate(rows, *counts, total, distinct=[*variables, row, element])
-        block.doubt([f"COALESCE({found} = {valued}, false)"], result)
-        return block.bind(f"IF({found} = {valued}, {result}, {UNBOUND})")
-    if base == "text":
-        # No text comes after all others, so a first letter ranks the real ones.
-        extreme = f'SUBSTR({function}(COALESCE(CONCAT("b", {element}), "{"c" if function == "MIN" else "a"}")), 2)'
-    else:
-        extreme = f"{function}(COALESCE({element}, {_NEUTRAL[function, base]}))"
-    found, valued, result = block.aggregate(rows, *counts, extreme)
-    result = block.bind(f"IF({found} = {valued} && {found} > 0, {result}, {UNBOUND})")
+    if expr.operation == "sum":
+        element = _column(rows, term)
+        # As decimals, which reach further than Oxigraph's integers.
+        aggregates = "COUNT(*)", f"COUNT({element})", f"SUM(COALESCE({element} + 0.0, 0.0))"
+        found, valued, total = block.table(rows, *aggregates, distinct=[*variables, element])
+        block.doubt([holds(f"{found} = {valued}")], total)
+        return block.bind(f"IF(BOUND({found}), IF({found} = {valued}, {total}, {UNBOUND}), 0)")
+    members = block.words.program.orders[order].members if order else ()
+    ranks = {string(member): str(rank) for rank, member in enumerate(members)}
+    element = _column(rows, scalars.translate(rows, term, ranks) if ranks else term)
+    found, valued, extreme = block.table(rows, "COUNT(*)", f"COUNT({element})", f"{expr.operation.upper()}({element})")
+    result = block.bind(f"IF({found} = {valued}, {extreme}, {UNBOUND})")
     return scalars.translate(block, result, {rank: member for member, rank in ranks.items()}) if ranks else result
 
 
 def _by_arrival(block: Lowering, rows: Lowering, expr: ir.Fold, inside: Scope) -> str:
-    """Find the extreme `seq`, and then its node: no two nodes of a class share one."""
-    variable, function = expr.sources[0].variable, "MAX" if expr.operation == "latest" else "MIN"
-    place = _column(rows, rows.required(ir.Get(ir.NUMBER, variable, "seq"), inside))
-    neutral = _NEUTRAL[function, "number"]
-    # The outer COALESCE tells a planner that the value is bound, so that it looks the node up by it.
-    (best,) = block.aggregate(rows, f"COALESCE({function}(COALESCE({place}, {neutral})), {neutral})")
-    node, kind = block.draft.fresh(), variable.type.kind
-    seq, of_class = block.words.field_iri(kind, "seq"), block.exists(node, "a", block.words.class_iri(kind))
-    block.extend(f"OPTIONAL {{ {node} {seq} {best} FILTER {of_class} }}", node)
-    return node
+    """The extreme of each node's `seq` and IRI as one text, which spares a second join."""
+    variable, words = expr.sources[0].variable, block.words
+    kind = variable.type.kind
+    block.draft.guard_exact(f"?node a {words.class_iri(kind)} ; {words.field_iri(kind, 'seq')} ?seq ", "(?seq + 0.0) * 100")
+    node = inside[variable.name].term
+    place = f"CONCAT(STR({rows.field(node, words.field_iri(kind, 'seq'))} + {_SEQ_OFFSET}), STR({node}))"
+    (best,) = block.table(rows, f"{'MAX' if expr.operation == 'latest' else 'MIN'}({place})")
+    return block.node(f"IRI(SUBSTR({best}, {len(_SEQ_OFFSET) + 1}))")
 
 
 def listed(block: Lowering, collection: ir.Expr, scope: Scope) -> str:
@@ -99,7 +82,7 @@ def listed(block: Lowering, collection: ir.Expr, scope: Scope) -> str:
     rows, member = block.inner(), block.draft.fresh()
     rows.members(collection, scope, member)
     written = _column(rows, f'CONCAT("=", ENCODE_FOR_URI(STR({member})))')
-    return block.aggregate(rows, f'GROUP_CONCAT(COALESCE({written}, ""))', distinct=[written])[0]
+    return block.table(rows, f"GROUP_CONCAT({written})", distinct=[written])[0]
 
 
 def failures(words: Vocabulary, name: str) -> ir.Expr:

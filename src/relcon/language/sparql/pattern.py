@@ -10,7 +10,7 @@ from relcon.language.sparql.text import NO_NODE, UNBOUND, either, every, holds, 
 from relcon.model.errors import LimitError
 
 # Every engine holds numbers below this exactly, if they have at most 18 decimals.
-NUMBER_LIMIT = "100000000000000000000.0"
+_NUMBER_LIMIT = "100000000000000000000.0"
 _MOST_STEPS = 20_000
 _LONGEST_GROUP = 1_500
 # rdflib parses by recursion, and runs out of stack on deep brackets.
@@ -37,7 +37,7 @@ class Draft:
         return LimitError(f"rule `{self.rule}` is too large for a SPARQL query once its definitions are written out")
 
     def select(self, variables: Iterable[str], where: str, aggregates: Iterable[str] = ()) -> str:
-        """DISTINCT also keeps rdflib from pushing outer bindings into a subquery, which it does unsoundly."""
+        """DISTINCT also makes rdflib check a subquery's rows against those that it is joined with."""
         keys, computed = " ".join(dict.fromkeys([*self.focus, *variables])), " ".join(aggregates)
         grouping = f" GROUP BY {keys}" if keys and computed else ""
         return f"SELECT DISTINCT {f'{keys} {computed}'.strip() or f'(1 AS {self.fresh()})'} WHERE {where}{grouping}"
@@ -47,7 +47,7 @@ class Draft:
 
 
 def is_exact(number: str) -> str:
-    return holds(f"ABS({number}) < {NUMBER_LIMIT}")
+    return holds(f"ABS({number}) < {_NUMBER_LIMIT}")
 
 
 def is_variable(term: str) -> bool:
@@ -61,10 +61,14 @@ class Pattern:
         self.draft = draft
         self.bound: set[str] = set()  # variables that every solution binds, if only to NO_NODE
         self.present: set[str] = set()  # variables that are never missing
-        self._head: list[str] = []  # triple patterns that depend on nothing else, kept together for the join planner
-        self._tail: list[str] = []
+        # Three stages, each free of what later ones bind. A join planner wants the plain triple patterns together,
+        # and Oxigraph's reads the whole of a table again for each step that follows it.
+        self._triples: list[str] = []
+        self._steps: list[str] = []
+        self._from_tables: list[str] = []
+        self.computed: set[str] = set()  # the variables that the last two stages bind
+        self._tabled: set[str] = set()  # those of the last
         self._filters: dict[str, None] = {}
-        self._late: set[str] = set()  # the variables that the tail binds
         self._known: dict[Hashable, str] = {}
         self._doubts: list[str] = []
 
@@ -86,10 +90,10 @@ class Pattern:
         line = f"{subject} {path} {value} ."
         if self._known.get(line):
             return
-        if variables & self._late:
+        if variables & self.computed:
             self.join(line, variables)
         else:
-            self._head.append(line)
+            self._triples.append(line)
             self.bound |= variables
         self.present |= variables
         self._known[line] = "true"
@@ -114,19 +118,23 @@ class Pattern:
         line = f"{subject} {path} {value} ."
         return self._known.get(line) or f"EXISTS {{ {line} }}"
 
-    def extend(self, line: str, variable: str) -> None:
-        """A step that keeps every solution."""
-        if len(self._tail) > _LONGEST_GROUP:
+    def extend(self, line: str, *variables: str, is_table: bool = False) -> None:
+        """A step that keeps every solution, and gives new variables."""
+        if len(self._steps) + len(self._from_tables) > _LONGEST_GROUP:
             raise self.draft.too_large()
-        self._tail.append(line)
-        self._late.add(variable)
+        self.computed.update(variables)
+        if is_table or (self._tabled and not self._tabled.isdisjoint(re.findall(r"\?v\d+", line))):
+            self._from_tables.append(line)
+            self._tabled.update(variables)
+        else:
+            self._steps.append(line)
 
     def join(self, line: str, variables: Iterable[str]) -> None:
         """A step that binds `variables` in every solution, and may drop some."""
         self._record_doubts()
-        self._tail.append(line)
-        self._late |= set(variables) - self.bound
-        self.bound.update(variables)
+        new = set(variables) - self.bound
+        self.extend(line, *new)
+        self.bound |= new
 
     def bind(self, expression: str, present: bool = False) -> str:
         if expression not in self._known:
@@ -145,9 +153,13 @@ class Pattern:
             return NO_NODE
         if self.is_bound(term):
             return term
-        anchored = self.bind(f"COALESCE({term}, {NO_NODE})", self.is_present(term))
-        self.bound.add(anchored)
-        return anchored
+        return self.node(term, self.is_present(term))
+
+    def node(self, expression: str, present: bool = False) -> str:
+        """A variable that is NO_NODE where the expression has no value."""
+        variable = self.bind(f"COALESCE({expression}, {NO_NODE})", present)
+        self.bound.add(variable)
+        return variable
 
     def shallow(self, condition: str) -> str:
         """The condition, under a name if it has grown deep or long."""
@@ -179,7 +191,7 @@ class Pattern:
             self._doubts.clear()
 
     def _written(self, *filters: str) -> str:
-        lines = [*self._head, *self._tail, *(f"FILTER({condition})" for condition in (*self._filters, *filters))]
+        lines = [*self._triples, *self._steps, *self._from_tables, *(f"FILTER({condition})" for condition in (*self._filters, *filters))]
         return "{\n" + "".join(f"  {part}\n" for line in lines for part in line.split("\n")) + "}"
 
     def text(self) -> str:
