@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from relcon.api.arguments import Path, Time, instant_of, options_of
-from relcon.model.errors import UsageError
+from relcon.model.errors import InputError, UsageError
+from relcon.model.location import Location
 from relcon.model.report import Report
 
 if TYPE_CHECKING:
@@ -19,6 +21,14 @@ def _text(path: Path) -> str:
     if not (text := os.fspath(path)):
         raise UsageError("a path was given as empty text")
     return text
+
+
+@contextmanager
+def _folder(path: Path) -> Iterator[str]:
+    try:
+        yield _text(path)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", Location(str(error.filename or path))) from None
 
 
 def keygen(path: Path, *, algorithm: str = "ed25519", passphrase: Passphrase = None) -> str:
@@ -46,7 +56,8 @@ def freeze(
 
     keys = [_text(key)] if isinstance(key, str | os.PathLike) else list(map(_text, key))
     options = options_of(at, profile, policy, trust, validator=validator)
-    return freeze(_text(folder), keys, options, passphrase=passphrase, cosign=cosign, progress=progress)
+    with _folder(folder) as root:
+        return freeze(root, keys, options, passphrase=passphrase, cosign=cosign, progress=progress)
 
 
 def approve(
@@ -74,7 +85,8 @@ def approve(
         type, role, artifact, scope, None if expires is None else instant_of(expires), reason, rule, subject
     )
     options = options_of(at, profile, policy)
-    return approve(_text(folder), request, _text(key), options, passphrase=passphrase, progress=progress)
+    with _folder(folder) as root:
+        return approve(root, request, _text(key), options, passphrase=passphrase, progress=progress)
 
 
 def publish(
@@ -93,7 +105,8 @@ def publish(
     from relcon.release.lifecycle.publish import publish
 
     options = options_of(at, profile, policy, trust, key, validator=validator, verify=True)
-    return publish(_text(folder), _text(destination), options, progress=progress)
+    with _folder(folder) as root:
+        return publish(root, _text(destination), options, progress=progress)
 
 
 def cut(
@@ -112,4 +125,5 @@ def cut(
     from relcon.release.lifecycle.cut import cut
 
     options = options_of(at, profile, policy, trust, validator=validator)
-    return cut(_text(folder), _text(out), options, mask=mask, progress=progress)
+    with _folder(folder) as root:
+        return cut(root, _text(out), options, mask=mask, progress=progress)

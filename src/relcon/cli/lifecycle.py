@@ -10,10 +10,10 @@ import click
 from relcon.api import lifecycle
 from relcon.cli.common import at_option, judging_options, print_report, profile_option
 from relcon.cli.passphrase import passphrase_option
-from relcon.cli.progress import progress_bar
 from relcon.model.errors import RelconError
 from relcon.model.report import Report
 from relcon.output.escaping import printable
+from relcon.output.progress import progress_bar
 
 _format_option = click.option("--format", type=click.Choice(["text", "json"]), default="text")
 

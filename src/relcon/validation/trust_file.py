@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from relcon.documents.source import check_size
-from relcon.documents.structured import load_tree
+from relcon.documents.structured import Keys, Tree, load_tree
 from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location, locate
 from relcon.model.node import Node
@@ -42,6 +43,7 @@ def load_trust(path: str, options: Options) -> Trust:
         raise InputError("this is a key, not a trust file; name a public key with --key", Location(path))
     # Findings and exports cite it by name alone, so that they are the same on every machine.
     tree, profile = load_tree(data, os.path.basename(path)), load_profile("trust")
+    _refuse_blanks(tree, tree.value, ())
     graph = profile.new_graph(options.at)
     root = graph.read("TrustFile", tree.value, tree, untyped=tree.untyped, name="the trust file")
     for finding in judge(profile, graph, path).findings:
@@ -62,6 +64,16 @@ def load_trust(path: str, options: Options) -> Trust:
     return trust._replace(
         policy=_digest(pins.policy), profile=_digest(pins.profile), approvals=tuple(approvals), pins_place=pins._place
     )
+
+
+def _refuse_blanks(tree: Tree, value: Any, keys: Keys) -> None:
+    """A pin, threshold or expiry left blank, as an unset template variable leaves it, must not read as none."""
+    if value is None and keys:
+        raise InputError(f"`{keys[-1]}` is blank; give it a value, or remove it", tree.locate(keys))
+    for key, member in (
+        value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    ):
+        _refuse_blanks(tree, member, (*keys, key))
 
 
 def _signer(entry: Node, folder: str, files: list[str]) -> Signer:
