@@ -10,7 +10,7 @@ from itertools import islice
 from typing import cast
 
 from relcon.documents.document import Document, Reading, Table
-from relcon.documents.marks import name_key
+from relcon.documents.marks import CELL, ROW, fold, name_key
 from relcon.documents.numbers import DecimalMark, decimal_mark, is_missing, read_data_number, read_number
 from relcon.documents.prose import check_calculated, sections
 from relcon.model.errors import InputError, did_you_mean
@@ -104,12 +104,16 @@ class Grid:
     def rows_named(self, names: str | Sequence[str]) -> list[int]:
         """The rows that have a cell for each of the names."""
         wanted = {name_key(name) for name in ([names] if isinstance(names, str) else names)}
-        spellings = {cell for cell in {cell for row in self.rows for cell in row} if name_key(cell) in wanted}
+        telling = max((word for name in wanted for word in name.split()), key=len, default="")
         return [
             index
-            for index, row in enumerate(self.rows)
-            if not spellings.isdisjoint(row) and wanted <= set(map(name_key, row))
+            for index, folded in enumerate(self._folded_rows)
+            if telling in folded and wanted <= set(map(name_key, self.rows[index]))
         ]
+
+    @cached_property
+    def _folded_rows(self) -> list[str]:
+        return fold(ROW.join(map(CELL.join, self.rows))).split(ROW) if self.rows else []
 
     def texts(self, column: int) -> list[str]:
         return [row[column].strip() if column < len(row) else "" for row in self.rows]
@@ -152,10 +156,8 @@ class Column:
     @cached_property
     def _parsed(self) -> tuple[list[Decimal | None], dict[str, int]]:
         grid, texts = self.grid, self.grid.texts(self.index)
-        distinct = dict(zip(reversed(texts), range(len(texts) - 1, -1, -1), strict=True))
-        if not grid.table.stored and self._are_plain(distinct):
-            plain = dict(zip(distinct, map(Decimal, distinct), strict=True))
-            return list(map(plain.__getitem__, texts)), {}
+        if not grid.table.stored and self._are_plain(texts):
+            return list(map(Decimal, texts)), {}
         units: dict[str, int] = {}
 
         def exact(row: int) -> Decimal | None:
@@ -169,10 +171,13 @@ class Column:
 
         if grid.table.stored:
             return list(map(exact, range(len(texts)))), units
-        values = {texts[row]: exact(row) for row in sorted(distinct.values())}
+        values: dict[str, Decimal | None] = {}
+        for row, text in enumerate(texts):
+            if text not in values:
+                values[text] = exact(row)
         return list(map(values.__getitem__, texts)), units
 
-    def _are_plain(self, texts: dict[str, int]) -> bool:
+    def _are_plain(self, texts: list[str]) -> bool:
         joined = "\t".join(texts) + "\t"
         if not re.fullmatch(r"(?:-?[0-9]{1,99}+(?:\.[0-9]{1,99}+)?+(?:[eE][+-]?[0-9]{1,2}+)?+\t)*+", joined):
             return False
@@ -264,13 +269,21 @@ def _has_corner(table: Table, row: int) -> bool:
 
 
 def _columns(document: Document, name: str, within: str | None) -> list[Column]:
+    key = (name_key(name), within)
+    if key not in document.memo:
+        document.memo[key] = _search_columns(document, name, within)
+    columns: list[Column] = document.memo[key]
+    return columns
+
+
+def _search_columns(document: Document, name: str, within: str | None) -> list[Column]:
     wanted, columns, tables = name_key(name), [], _tables(document, within)
     for table in tables:
         named = [row for row in _header_rows(table) if wanted in map(name_key, table.rows[row])]
         if named:
             # A line such as "Unit, points" above the table also holds the name; the header is the one over the data.
             header = next((row for row in named if row + 1 not in named and not _ends_block(table, row)), named[0])
-            grid = Grid(document, table, header)
+            grid = document.memo.setdefault((id(table), header), Grid(document, table, header))
             columns.append(Column(grid, grid.column_index(name) or 0))
     if not columns:
         names = [cell for grid in grids(document, within=within)[:20] for cell in grid.header if cell]

@@ -78,7 +78,10 @@ class DelimitedDocument(Document):
 
     def __init__(self, data: bytes, path: str) -> None:
         super().__init__(path)
-        self.source = SourceText(marks.clean(decode(data, path)), path)
+        text = marks.clean(decode(data, path))
+        if text.startswith("```"):  # pasted from a chat; its first line then reads as a title
+            text = text.rstrip().removesuffix("```")
+        self.source = SourceText(text, path)
 
     @cached_property
     def _cells(self) -> _Cells:

@@ -49,20 +49,23 @@ def _compiled(pattern: str, *, over_bytes: bool = True) -> Any:
 
 
 @cache
-def _any_of(detectors: tuple[Detector, ...]) -> Any:
-    return _compiled("|".join(detector.pattern for detector in detectors))
+def _search_for(category: str, skipped: tuple[str, ...]) -> tuple[list[Detector], Any]:
+    detectors = [one for one in DETECTORS if one.category == category and one.kind not in skipped]
+    return detectors, _compiled("|".join(detector.pattern for detector in detectors)).search
 
 
-def _confirmed(detectors: tuple[Detector, ...], data: bytes, offset: int = 0) -> Iterator[_Match]:
-    position, search = 0, _any_of(detectors).search
-    while match := search(data, position):
+def _confirmed(data: bytes, category: str, skipped: tuple[str, ...] = (), offset: int = 0) -> list[_Match]:
+    detectors, search = _search_for(category, skipped)
+    found, position = [], 0
+    while detectors and (match := search(data, position)):
         detector = detectors[match.lastindex - 1]
         start, position = match.span(match.lastindex)
         if detector.confirms(*(part.decode(errors="replace") for part in (data[start:position], match[0]))):
-            yield _Match(offset + start, offset + position, detector)
-        elif others := tuple(other for other in detectors if other is not detector):
+            found.append(_Match(offset + start, offset + position, detector))
+        elif detector.kind == "password":
             # `secret: https://user:pw@host` is no password assignment, and yet holds a credential.
-            yield from _confirmed(others, data[start:position], offset + start)
+            found += _confirmed(data[start:position], category, (detector.kind,), offset + start)
+    return found
 
 
 def is_text(head: bytes) -> bool:
@@ -77,8 +80,7 @@ class Scanner:
     """
 
     def __init__(self, categories: Iterable[str] = ("credential",), patterns: Mapping[str, str] = {}) -> None:
-        wanted = set(categories)
-        self._groups = [tuple(one for one in DETECTORS if one.category == category) for category in sorted(wanted)]
+        self._categories = sorted(set(categories))
         self._own = [Detector(name, f"match of `{name}`", pattern) for name, pattern in patterns.items()]
         for own in self._own:
             try:
@@ -91,10 +93,12 @@ class Scanner:
 
     def _matches(self, data: bytes) -> list[_Match]:
         """Byte spans in order. An e-mail address that overlaps a credential, as in `user:secret@host.org`, is none."""
-        found = [match for detectors in self._groups if detectors for match in _confirmed(detectors, data)]
+        found = [match for category in self._categories for match in _confirmed(data, category)]
         for own in self._own:
             spans = (match.span() for match in _compiled(own.pattern, over_bytes=False).finditer(data))
             found += [_Match(start, end, own) for start, end in spans if end > start]
+        if len(found) < 2:
+            return found
         found.sort(key=lambda match: (match.start, match.detector.category == "email"))
         return [
             match
@@ -124,7 +128,7 @@ class Scanner:
             for secret, detector, source, start, end in self._in_text(_as_utf8(data), path):
                 seen.add(secret)
                 found.append(Disclosure(detector.category, detector.kind, source.location(start, end)))
-            if name not in _MARKUP_FORMATS:
+            if name not in _MARKUP_FORMATS or (name == "markdown" and _is_bare(data)):
                 return found
         try:
             document = document or read_document(data, path)
@@ -181,6 +185,11 @@ class Scanner:
                 pieces += [data[position:start], f"[{detector.category.upper()}]".encode()]
             position = max(position, end)
         return b"".join([*pieces, data[position:]])
+
+
+def _is_bare(markdown: bytes) -> bool:
+    """Whether Markdown has no inline markup, so that it displays just what is written."""
+    return markdown.isascii() and len(markdown.translate(None, b"*_~`\\<&[|")) == len(markdown)
 
 
 def _as_utf8(data: bytes) -> bytes:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.numbers import DecimalMark, Number, decimal_mark
@@ -40,18 +40,24 @@ class Link(NamedTuple):
 
     @classmethod
     def to(cls, target: str, is_image: bool, place: Place) -> Link:
-        """A `file:` address or a drive letter gives an absolute path, which no bundle can hold."""
-        address, _, fragment = target.partition("#")
-        address = address.partition("?")[0]
-        if address[:5].lower() == "file:":
-            address = re.sub(r"^//(?:localhost)?(?=/)", "", address[5:])
-        elif re.match(r"//|[A-Za-z][A-Za-z0-9+.-]+:", address):
-            return cls(target, None, fragment, is_image, place)
-        if "%" in target:
-            from urllib.parse import unquote
+        path, fragment = _parts(target)
+        return cls(target, path, fragment, is_image, place)
 
-            address, fragment = unquote(address), unquote(fragment)
-        return cls(target, address, fragment, is_image, place)
+
+@lru_cache(maxsize=1024)
+def _parts(target: str) -> tuple[str | None, str]:
+    """A `file:` address or a drive letter gives an absolute path, which no bundle can hold."""
+    address, _, fragment = target.partition("#")
+    address = address.partition("?")[0]
+    if address[:5].lower() == "file:":
+        address = re.sub(r"^//(?:localhost)?(?=/)", "", address[5:])
+    elif address.startswith("//") or (":" in address and re.match(r"[A-Za-z][A-Za-z0-9+.-]+:", address)):
+        return None, fragment
+    if "%" in target:
+        from urllib.parse import unquote
+
+        return unquote(address), unquote(fragment)
+    return address, fragment
 
 
 class Heading(NamedTuple):
@@ -87,6 +93,7 @@ class Document:
 
     def __init__(self, path: str) -> None:
         self.path = path
+        self.memo: dict[object, Any] = {}  # what lookups have worked out, for the next one
 
     @cached_property
     def text(self) -> str:
@@ -95,7 +102,7 @@ class Document:
 
     @cached_property
     def folded(self) -> str:
-        return marks.fold(self.text)
+        return marks.lower_ascii(self.text)
 
     @cached_property
     def hidden(self) -> list[tuple[str, Location]]:

@@ -10,7 +10,7 @@ import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from relcon.documents import marks
-from relcon.documents.source import too_deep, too_many_cells
+from relcon.documents.source import too_deep, too_many_merged
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location
 
@@ -183,11 +183,11 @@ def _fill_merged_cells(tree: LexborHTMLParser, path: str) -> None:
             while column in above:
                 column += 1
             width, height = _span(cell, "colspan"), _span(cell, "rowspan")
+            filled += width * height - 1
+            if filled > LIMITS.merged_cells:
+                raise too_many_merged(Location(path))
             cell.insert_before((marks.CELL + marks.MERGED_UP) * (column - start))
             cell.insert_after((marks.CELL + marks.MERGED_LEFT) * (width - 1))
             if height > 1:
                 covered |= dict.fromkeys(range(column, column + width), height - 1)
             column += width
-        filled += column + len(covered)
-        if filled > LIMITS.table_cells:
-            raise too_many_cells(Location(path))

@@ -31,8 +31,10 @@ _FOOTNOTE_MARK = r'<sup class="footnote-(?:reference"><a href="#[^"]*">\d+</a>|d
 
 def _prepared(text: str) -> str:
     """The source with front matter blanked and numeric `\\(...\\)` kept as mathematics, at the same offsets."""
-    if front_matter := re.match(_FRONT_MATTER, text):
+    if text.startswith("---") and (front_matter := re.match(_FRONT_MATTER, text)):
         text = re.sub(".", " ", front_matter[0]) + text[front_matter.end() :]
+    if "\\(" not in text:
+        return text
     return re.sub(
         r"\\\((?<![^\s|*_:=]\\\()([-+]?\d[^\n()]{0,200}?)\\\)",
         lambda math: "\\$" + math[1].replace("\\,\\", "  \\") + "\\$",
@@ -50,7 +52,8 @@ class MarkdownDocument(Document):
 
     @cached_property
     def _html(self) -> str:
-        return re.sub(_FOOTNOTE_MARK, "", pyromark.html(_prepared(self.source.text), options=_OPTIONS))
+        html = pyromark.html(_prepared(self.source.text), options=_OPTIONS)
+        return re.sub(_FOOTNOTE_MARK, "", html) if "[^" in self.source.text else html
 
     @cached_property
     def text(self) -> str:
@@ -63,6 +66,8 @@ class MarkdownDocument(Document):
 
     @cached_property
     def links(self) -> list[Link]:
+        if "[" not in self.source.text and "<" not in self.source.text:
+            return []
         places = _LinkPlaces(self)
         return [
             Link.to(found.target, found.is_image, (places, index))
@@ -71,7 +76,9 @@ class MarkdownDocument(Document):
 
     @cached_property
     def anchors(self) -> frozenset[str]:
-        anchors = {"", "top", *markup.element_ids(self._html)}
+        anchors = {"", "top"}
+        if "<" in self.source.text:
+            anchors.update(markup.element_ids(self._html))
         seen: Counter[str] = Counter()
         for heading in self.headings:
             if explicit := re.search(r"\{#([^\s}]+)\}$", heading.title):
@@ -108,7 +115,7 @@ class MarkdownDocument(Document):
 
     @cached_property
     def _alignment(self) -> markup.Alignment:
-        return markup.Alignment(self.text, self._runs())
+        return markup.Alignment(self.text, self.source.text, self._runs())
 
     def location(self, start: int, end: int) -> Location:
         return self.source.location(*self._alignment.source_span(start, end))
@@ -121,6 +128,7 @@ class _LinkPlaces:
         self._document = document
         self._spans: list[tuple[int, int]] = []
         self._unread = self._written()
+        self._shortcuts = markup.shortcuts_for(document.source.text)
 
     def _written(self) -> Iterator[tuple[Link, int, int]]:
         text = self._document.source.text
@@ -136,6 +144,13 @@ class _LinkPlaces:
 
     def locate(self, keys: Keys) -> Location:
         index, links = int(keys[0]), self._document.links
+        if self._shortcuts:
+            self._shortcuts -= 1
+            source, targets = self._document.source, [link.target for link in links]
+            target = targets[index]
+            found = markup.nth_of(source.text, target, targets[:index].count(target), targets.count(target))
+            if found is not None:
+                return source.location(found, found + len(target))
         while len(self._spans) <= index:
             wanted = links[len(self._spans)].path
             span = next(((start, end) for link, start, end in self._unread if link.path == wanted), None)

@@ -26,6 +26,8 @@ def clean(text: str) -> str:
     """Text from a file, composed, with no zero-width characters and none that would pass for a mark."""
     if text.isascii() and text.isprintable():
         return text
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[0-9;]*m", "", text)  # a terminal's colours
     for mark in _MARKS:
         if mark in text:
             text = text.replace(mark, " ")
@@ -45,8 +47,13 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def lower_ascii(text: str) -> str:
+    """Several times faster than `str.lower` on a long text that is not all ASCII."""
+    return text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
+
+
 def fold(text: str) -> str:
-    """Lower case with every character kept in its position."""
+    """Lower case, with one spelling for each letter or sign that has two."""
     return text.replace("İ", "i").lower().replace("ς", "σ").replace("µ", "μ").replace("’", "'")
 
 

@@ -8,15 +8,16 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from functools import cache, lru_cache
+from itertools import islice, repeat
 from typing import NamedTuple
 
 from relcon.documents import marks
 
 _ATTRIBUTES = r"""(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
 _UNSEEN = r"!--(?:-?>|.*?(?:-->|\Z))|(?i:(script|style))(?=[\s>/]).*?(?:</(?i:script|style)\s*>|\Z)"
-_TAG = rf"<(/?[A-Za-z][^\s/<>]*+|[!?]){_ATTRIBUTES}>"
-_STRUCK = r"<(del|s|strike)>(?:[^<]++|<(?!/?\1>))*+</\1>"
+_TAG = rf"<(/?[A-Za-z][^\s/<>]*+|[!?])(?:>|{_ATTRIBUTES}>)"
+_STRUCK = r"(?P<struck>del|s|strike)>(?:[^<]++|<(?!/?(?P=struck)>))*+</(?P=struck)>"
 _BLOCKS = (
     "address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form "
     "header hr legend li main nav ol option p pre section summary svg text ul"
@@ -38,12 +39,20 @@ _LAYOUT |= {name.upper(): mark for name, mark in _LAYOUT.items()}
 _LINK_TAGS = "a|img|image|link|script|source|video|audio|track|iframe|embed|object|area|use|base"
 
 
-def unescape(text: str) -> str:
-    if "&" not in text:
-        return text
+@lru_cache(maxsize=4096)
+def _character(entity: str) -> str:
     import html
 
-    return html.unescape(text)
+    return marks.clean(html.unescape(entity))
+
+
+def _without_entities(text: str) -> str:
+    """`html.unescape` alone would also turn the `&copy=1` of an address into a sign."""
+    if "&" not in text:
+        return text
+    parts = re.split(r"(&#?\w{1,32};)", text)
+    parts[1::2] = map(_character, parts[1::2])
+    return "".join(parts)
 
 
 def may_hide(html: str) -> bool:
@@ -58,15 +67,13 @@ def may_hide(html: str) -> bool:
 
 def visible_text(html: str) -> str:
     """Lay out HTML whose hidden elements are already gone. Struck-out text is withdrawn, so it is left out too."""
-    html = re.sub(f"(?s)<(?:{_UNSEEN})", "", html)
-    if "</del>" in html or "</s>" in html or "</strike>" in html:
-        html = re.sub(_STRUCK, "", html)
-    html = re.sub(r"(?s)<pre[ >].*?(?:</pre>|\Z)", lambda block: block[0].replace("\n", "<br>"), html)
+    html = re.sub(f"(?s)<(?=[!sSd])(?:{_UNSEEN}|{_STRUCK})", "", html)
+    if "<pre" in html:
+        html = re.sub(r"(?s)<pre[ >].*?(?:</pre>|\Z)", lambda block: block[0].replace("\n", "<br>"), html)
     # A tab is a space that no number is read across.
     parts = re.split(_TAG, html.replace("\n", "\t"))
     parts[1::2] = map(_LAYOUT.get, parts[1::2], repeat(""))
-    text = "".join(parts)
-    return re.sub(r"&#?\w{1,32};", lambda entity: marks.clean(unescape(entity[0])), text)
+    return _without_entities("".join(parts))
 
 
 def _attributes(html: str, start: int, end: int) -> Iterator[tuple[str, str, int]]:
@@ -83,27 +90,47 @@ class Reference(NamedTuple):
     end: int
 
 
+@cache
+def _link_tags() -> re.Pattern[str]:
+    # The first choice is a link or an image as Markdown renders it, whose attributes need no parsing.
+    rendered = r'(?:a href|img(?P<image>) src)="(?P<plain>[^\s"&]++)"(?:>| alt="[^"]*+" />)'
+    any_link = rf"(?=(?P<tag>(?i:{_LINK_TAGS}))\s(?P<attributes>{_ATTRIBUTES})>)(?:{_UNSEEN})?"
+    return re.compile(
+        rf"(?s)<(?=[aeilostuvbAEILOSTUVB!])(?!(?:td|tr|li|em|strong)\b)(?:{rendered}|{any_link}|{_UNSEEN})"
+    )
+
+
 def references(html: str) -> Iterator[Reference]:
     """Each address in a tag, hidden or not, outside comments and scripts."""
     base = ""
-    pattern = rf"(?s)<(?:(?=(?P<tag>(?i:{_LINK_TAGS}))\s(?P<attributes>{_ATTRIBUTES})>)(?:{_UNSEEN})?|{_UNSEEN})"
-    for match in re.finditer(pattern, html):
-        if match["tag"] is None:
-            continue
-        tag = match["tag"].lower()
-        for name, value, start in _attributes(html, *match.span("attributes")):
-            if tag == "base":
-                base = value if name == "href" else base
-            elif name in ("href", "xlink:href", "src", "poster", "srcset") or (name, tag) == ("data", "object"):
-                address = r"([^\s,]\S*?)(?:,?\s[^,]*|,?$)" if name == "srcset" else r"(?s)(\S(?:.*\S)?)"
-                for found in re.finditer(address, value):
-                    target = re.sub(r"&#?\w+;", lambda entity: unescape(entity[0]), found[1])
-                    if base:
-                        from urllib.parse import urljoin
+    for match in _link_tags().finditer(html):
+        found: Iterable[Reference] = ()
+        if plain := match["plain"]:
+            found = [Reference(plain, match["image"] is not None, *match.span("plain"))]
+        elif match["tag"]:
+            found = _addresses(match["tag"].lower(), _attributes(html, *match.span("attributes")))
+            if match["tag"].lower() == "base":
+                base = next((reference.target for reference in found), base)
+                continue
+        for reference in found:
+            yield reference._replace(target=_joined(base, reference.target)) if base else reference
 
-                        target = urljoin(base, target)
-                    is_image = tag in ("img", "image") or name in ("poster", "srcset")
-                    yield Reference(target, is_image, start + found.start(1), start + found.end(1))
+
+def _joined(base: str, target: str) -> str:
+    """An address under a page's `<base>`. `urljoin` would drop the `..` that leads out of a bundle."""
+    if re.match(r"#|//|[A-Za-z][A-Za-z0-9+.-]*:", target):
+        return target
+    return base[: base.rfind("/") + 1] + target if "//" in base or target[0] != "/" else target
+
+
+def _addresses(tag: str, attributes: Iterable[tuple[str, str, int]]) -> Iterator[Reference]:
+    for name, value, start in attributes:
+        if name in ("href", "xlink:href", "src", "poster", "srcset") or (name, tag) == ("data", "object"):
+            is_image = tag in ("img", "image") or name in ("poster", "srcset")
+            for found in re.finditer(
+                r"([^\s,]\S*?)(?:,\s|\s[^,]*|,?$)" if name == "srcset" else r"(?s)(\S(?:.*\S)?)", value
+            ):
+                yield Reference(_without_entities(found[1]), is_image, start + found.start(1), start + found.end(1))
 
 
 def element_ids(html: str) -> Iterator[str]:
@@ -111,14 +138,26 @@ def element_ids(html: str) -> Iterator[str]:
         if match["tag"]:
             for name, value, _ in _attributes(html, *match.span("attributes")):
                 if name == "id" or (name == "name" and match["tag"].lower() == "a"):
-                    yield unescape(value)
+                    yield _without_entities(value)
 
 
 def text_runs(html: str, offset: int = 0) -> Iterator[tuple[str, int]]:
     """The text between tags with its offset, an entity being a run of its own."""
     for match in re.finditer(rf"(?s)(?P<run>[^<&]++|&#?\w{{1,32}};)|<(?:{_UNSEEN})|{_TAG}|(?P<stray>.)", html):
         if run := match["run"] or match["stray"]:
-            yield unescape(run), offset + match.start()
+            yield _without_entities(run), offset + match.start()
+
+
+def shortcuts_for(source: str) -> int:
+    """How many positions to try by counting. In a large file a few such passes cost far less than aligning it all."""
+    return 20 if len(source) > 500_000 else 0
+
+
+def nth_of(source: str, snippet: str, index: int, total: int) -> int | None:
+    """Where occurrence `index` of a snippet is, provided that the source has just the `total` that are displayed."""
+    if not snippet or source.count(snippet) != total:
+        return None
+    return next(islice(re.finditer(re.escape(snippet), source), index, None)).start()
 
 
 class Alignment:
@@ -127,8 +166,10 @@ class Alignment:
     HTML parsers that are fast keep no positions. A run that is not next in the visible text was hidden.
     """
 
-    def __init__(self, visible: str, runs: Iterable[tuple[str, int]]) -> None:
+    def __init__(self, visible: str, source: str, runs: Iterable[tuple[str, int]]) -> None:
         self._visible = visible
+        self._source = source
+        self._shortcuts = shortcuts_for(source)
         self._runs = iter(runs)
         self._position = 0
         self._visible_starts = [0]
@@ -150,6 +191,15 @@ class Alignment:
                     self._position = start + len(piece)
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:
+        if self._shortcuts:
+            self._shortcuts -= 1
+            for before, after in ((12, 12), (0, 8), (4, 0), (0, 0)):
+                first = max(start - before, 0)
+                snippet = self._visible[first : end + after]
+                earlier = self._visible.count(snippet, 0, first)
+                total = earlier + self._visible.count(snippet, first)
+                if (found := nth_of(self._source, snippet, earlier, total)) is not None:
+                    return found + start - first, found + end - first
         self._advance(end)
         return self._source_offset(start), self._source_offset(max(end - 1, start)) + 1
 

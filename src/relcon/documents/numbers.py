@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from relcon.documents.marks import SPACE, fold, squeeze
@@ -60,8 +60,8 @@ def _step(value: Decimal) -> Decimal:
 @cache
 def _pattern() -> re.Pattern[str]:
     gap = rf"(?:{SPACE}|\\[,;! ]|~){{0,3}}"
-    power = rf"[+{_MINUS}]?\d{{1,4}}".replace("+-", r"+\-")
-    exponent = rf"(?:(?:\^|\*\*)(?:\{{ ?{power} ?\}}|\({power}\)|{power})|[⁺⁻]?[{_SUPERSCRIPTS}]{{1,4}})"
+    power = r"[-+−–]?\d{1,4}"
+    exponent = rf"(?:(?:\^|\*\*)(?:[{{(] ?{power} ?[)}}]|{power})|[⁺⁻]?[{_SUPERSCRIPTS}]{{1,4}})"
     return re.compile(
         rf"(?P<before>(?:[{_MINUS}+＋]?(?:US|[AC])?[{CURRENCY_SIGNS}]|USD|EUR|GBP|CHF|CNY|RMB){SPACE}?)?"
         rf"(?P<sign>[{_MINUS}+＋])?"
@@ -80,27 +80,44 @@ def number_at(text: str, position: int, convention: Convention) -> Written | Non
     match = _pattern().match(text, position)
     if match is None or match.end() - position > LIMITS.number_digits:
         return None
-    end = match.end("end")
-    if re.compile(r"([-/])\d{1,2}\1\d|:\d\d(?!\d)").match(text, end):
+    end, before = match.end("end"), match["before"]
+    if text[end : end + 1] in "-/:" and re.compile(r"([-/])\d{1,2}\1\d|:\d\d(?!\d)").match(text, end):
         return None
-    readings = _readings(match["digits"] or "1", convention)
-    if not readings:
+    # Dollar signs may enclose mathematics instead of naming a currency.
+    is_math = before == "$" and re.compile(r"[^$\n\x1f]{0,40}?(?<![\s(/–-])\$(?!\d)").match(text, end) is not None
+    parts = match.group("sign", "magnitude", "percent", "latex", "word")
+    exponent = match["bare"] or match["e"] or match["times"]
+    readings = tuple(_readings(match["digits"] or "1", convention))
+    number = _number(readings, exponent, "" if is_math else before or "", match.start("word") == end, *parts)
+    if number is None:
         return None
-    before, word = (match["before"] or "").strip(), match["latex"] or match["word"] or ""
-    if before == "$" and re.compile(r"[^$\n\x1f]{0,40}?(?<![\s(/–-])\$(?!\d)").match(text, end):
-        before = ""  # the dollar signs enclose mathematics
-    shift = _MAGNITUDES.get(match["magnitude"], 0) + _power(match["bare"] or match["e"] or match["times"] or "0")
-    if match.start("word") == end and (word == "k" or (before and word in ("K", "M", "m", "B"))):
+    return Written(number, match.end("before") if before and before[0] not in _MINUS else position, end, match.end())
+
+
+@lru_cache(maxsize=4096)
+def _number(
+    readings: tuple[str, ...],
+    exponent: str | None,
+    currency: str,
+    is_word_attached: bool,
+    sign: str | None,
+    magnitude: str | None,
+    percent: str | None,
+    latex_unit: str | None,
+    word: str | None,
+) -> Number | None:
+    word = latex_unit or word or ""
+    shift = _MAGNITUDES.get(magnitude or "", 0) + (_power(exponent) if exponent else 0)
+    if is_word_attached and (word == "k" or (currency and word in ("K", "M", "m", "B"))):
         shift, word = shift + {"k": 3, "m": 6, "b": 9}[word.lower()], ""
-    negative = any(sign and sign in _MINUS for sign in (match["sign"], before[:1]))
-    value, *other = (EXACT.scaleb(Decimal("-" * negative + digits), shift) for digits in readings)
-    if not is_writable(value):
+    is_negative = any(mark and mark in _MINUS for mark in (sign, currency[:1]))
+    values = [EXACT.scaleb(Decimal("-" * is_negative + digits), shift) for digits in readings]
+    if not values or not is_writable(values[0]):
         return None
-    percent = match["percent"] is not None
-    unit = "%" if percent else before.lstrip(_MINUS + "+＋") or match["latex"] or (unit_in(word) if word else None)
-    number = Number(value, _step(value), percent, unit, word, other[0] if other else None)
-    start = match.end("before") if match["before"] and not before.startswith(tuple(_MINUS)) else position
-    return Written(number, start, end, match.end())
+    unit = (
+        "%" if percent else currency.lstrip(_MINUS + "+＋").strip() or latex_unit or (unit_in(word) if word else None)
+    )
+    return Number(values[0], _step(values[0]), bool(percent), unit, word, values[1] if len(values) > 1 else None)
 
 
 def _power(exponent: str) -> int:

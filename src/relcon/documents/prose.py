@@ -30,9 +30,6 @@ _UNSPACED = (
     (0xF900, 0xFAFF),
     (0x20000, 0x3FFFF),
 )
-_NEGATION = (
-    r"(?:\b(?:not|never|no longer|nicht)|n't)\s+(?:(?:yet|been|be|a|an)\s+){0,2}\Z|\bnon-\Z|(?:[未不非没]|没有|未能)\Z"
-)
 _LINE_END = "\n\x1c-\x1f\v\f"
 
 
@@ -55,18 +52,31 @@ def _joins(inner: str, outer: str) -> bool:
     return inner.isalnum() and beside.isalnum() and not (_is_unspaced(inner) or _is_unspaced(beside))
 
 
-def _occurrences(folded: str, phrase: str) -> Iterator[Span]:
-    phrase = marks.fold(marks.squeeze(marks.clean(phrase)))
-    if not phrase:
-        return
+def _any_case(character: str) -> str:
+    """A pattern for one folded character, in a text where only ASCII has been put in lower case."""
+    others = {"'": "’", "i": "İ", "σ": "ς", "μ": "µ"}.get(character, "")
+    if not character.isascii() and len(character.upper()) == 1:
+        others += character.upper()
+    return f"[{re.escape(character + others)}]" if others else re.escape(character)
+
+
+@cache
+def _phrase_pattern(phrase: str) -> re.Pattern[str]:
     # A line can wrap at any space, after a hyphen, and anywhere in a script without spaces.
     pieces = [
         r"[^\S\x1c-\x1e\v\f]+"
         if character == " "
-        else re.escape(character) + r"[\n\t]?" * (character == "-" or _is_unspaced(character))
+        else _any_case(character) + r"[\n\t]?" * (character == "-" or _is_unspaced(character))
         for character in phrase[:-1]
     ]
-    pattern, position = re.compile("".join(pieces) + re.escape(phrase[-1])), 0
+    return re.compile("".join(pieces) + _any_case(phrase[-1]))
+
+
+def _occurrences(folded: str, phrase: str) -> Iterator[Span]:
+    phrase = marks.fold(marks.squeeze(marks.clean(phrase)))
+    if not phrase:
+        return
+    pattern, position = _phrase_pattern(phrase), 0
     while match := pattern.search(folded, position):
         start, end = match.span()
         before = folded[max(start - 2, 0) : start][::-1]
@@ -102,8 +112,11 @@ class _Scope:
         self._sections = sections(document, within) if within is not None else [(0, len(document.text))]
         self._excepted = sorted(span for phrase in excepting for span in _occurrences(document.folded, phrase))
         self._reach = list(accumulate((end for _, end in self._excepted), max))
+        self._is_everything = within is None and not self._excepted
 
     def holds(self, start: int, end: int) -> bool:
+        if self._is_everything:
+            return True
         section = bisect_left(self._sections, (start + 1, 0)) - 1
         if section < 0 or start >= self._sections[section][1]:
             return False
@@ -125,17 +138,17 @@ def find_phrase(
 
 @cache
 def _connector() -> re.Pattern[str]:
-    filler = rf"(?:{SPACE}|[*_\"'`“”„«»「」])*+"
+    filler = rf"(?:[*_\"'`]|{SPACE})*+"
     in_cell = r"[^\S\x1c-\x1f\r]*+"
     return re.compile(
         # A footnote mark or a remark in brackets may stand between a label and its colon or cell.
-        rf"(?:{filler}(?:\^\d\d?|[¹²³†‡]|[(（\[][^()（）\[\]\n\x1f]{{1,40}}[)）\]])(?={filler}(?:[:：=]|{in_cell}\x1f)))?"
+        rf"[”“»」]?(?:{filler}(?:\^\d\d?|[¹²³†‡]|[(（\[][^()（）\[\]\n\x1f]{{1,40}}[)）\]])(?={filler}(?:[:：=]|{in_cell}\x1f)))?"
         rf"{filler}(?:(?P<colon>[:：=＝|]){filler}"
         rf"|(?:[—―→≈≃~]|\\approx|\\simeq|\.{{3,}}|…+|--?>|--|[-–](?!\d)|(?<=\S)[-–]){filler}"
         rf"|\n?{filler}(?P<word>(?:is|was|of|are|were|equals)\b|为|是|达到?){filler}"
         rf"){{0,3}}(?:(?:now|only|about|approximately|exactly)\b{filler}|约)?"
         rf"(?:{in_cell}(?P<cell>\x1f)(?:\r\s*?\x1f)*+{in_cell}(?:[:：]\s*?\x1f{in_cell})?|(?P<break>[\n\v\f]{in_cell}))?"
-        rf"{filler}"
+        rf"{filler}(?:[\u2600-\u27bf\u2b50\U0001f300-\U0001faff]\ufe0f? ?)*+[“„«「]?"
     )
 
 
@@ -247,8 +260,14 @@ def _label_spans(folded: str, labels: Iterable[str]) -> list[tuple[int, int, str
     return spans
 
 
+@cache
+def _negation() -> re.Pattern[str]:
+    english = r"n(?:(?<!\wn)(?:ot|ever|o longer|icht)|['’]t)\s+(?:(?:yet|been|be|a|an)\s+){0,2}|n(?<!\wn)on-"
+    return re.compile(rf"(?=[n未不非没])(?:{english}|[未不非没]|没有|未能)\Z")
+
+
 def _negation_start(folded: str, start: int) -> int | None:
-    match = re.compile(_NEGATION).search(folded, max(start - 24, 0), start)
+    match = _negation().search(folded, max(start - 24, 0), start)
     return match.start() if match else None
 
 
@@ -296,7 +315,7 @@ def _heads_column(text: str, position: int) -> bool:
 
 def statuses_in(reading: Reading, labels: Iterable[str]) -> list[Status]:
     """The labels in one cell or value, or one Status with no label if it holds none."""
-    folded = marks.fold(reading.text)
+    folded = marks.lower_ascii(reading.text)
     return [
         Status(label, reading.text, reading.place, _negation_start(folded, start) is not None)
         for start, _, label in _label_spans(folded, labels)

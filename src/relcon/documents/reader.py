@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 
 from relcon.documents.document import Document
@@ -49,6 +51,11 @@ def read_document(data: bytes, path: str) -> Document:
     if name is None and (extension_of(path) in _SAVE_AS or b"\0" in data[:8192]):
         better = _SAVE_AS.get(extension_of(path), "one of PDF, DOCX, XLSX, PPTX, HTML, Markdown, CSV or JSON")
         raise InputError(f"the text of this format cannot be read; save it as {better}", Location(path))
-    module, reader, _ = _READERS[name or "text"]
-    document: Document = getattr(import_module(f"relcon.documents.{module}"), reader)(data, path)
-    return document
+    return _reader(name or "text")(data, path)
+
+
+@cache
+def _reader(name: str) -> Callable[[bytes, str], Document]:
+    module, class_name, _ = _READERS[name]
+    reader: Callable[[bytes, str], Document] = getattr(import_module(f"relcon.documents.{module}"), class_name)
+    return reader

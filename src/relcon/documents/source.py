@@ -28,6 +28,22 @@ def too_many_cells(location: Location) -> LimitError:
     return LimitError(f"more than {LIMITS.table_cells:,} cells, which is the limit", location)
 
 
+def too_many_merged(location: Location) -> LimitError:
+    return LimitError(f"merged cells cover more than {LIMITS.merged_cells:,} cells, which is the limit", location)
+
+
+def likely_cause(rest: str) -> str | None:
+    """A slip that people often make in JSON or YAML, judged from the text where the parser stopped."""
+    slips = {
+        ("```",): "remove the Markdown code fence around it",
+        ("//", "/*"): "comments are not allowed",
+        ("NaN", "Infinity", "-Infinity"): "NaN and Infinity are not numbers; write null",
+        ("\t",): "indent with spaces, not tabs",
+        ("'", "“", "”"): 'use straight double quotes (")',
+    }
+    return next((cause for starts, cause in slips.items() if rest.startswith(starts)), None)
+
+
 def decode(data: bytes, path: str) -> str:
     """The characters of a Unicode file, with every line ending as `\\n`."""
     check_size(len(data), path)

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import jiter
 
-from relcon.documents.source import SourceText, check_size, decode, too_deep
+from relcon.documents.source import SourceText, check_size, decode, likely_cause, too_deep
 from relcon.model.errors import InputError, RelconError
 from relcon.model.location import Location
 
@@ -56,7 +56,10 @@ def _json_error(report: str, data: bytes, location: Location) -> RelconError:
     cause = report
     if found := re.fullmatch(r"(.*) at line (\d+) column (\d+)", report, re.DOTALL):
         cause, line, byte = found[1], int(found[2]), int(found[3])
-        head = data.split(b"\n", line)[line - 1][: max(byte - 1, 0)]
+        text = data.split(b"\n", line)[line - 1]
+        head = text[: max(byte - 1, 0)]
+        if cause.startswith(("expected", "key must", "trailing char")):
+            cause = likely_cause(text[len(head) :][:20].decode(errors="ignore")) or cause
         column = len(head.decode(errors="ignore")) + 1
         location = Location(location.path, (location.line or 1) + line - 1, column)
     if "InvalidOperation" in cause:

@@ -45,7 +45,7 @@ class HtmlDocument(Document):
 
     @cached_property
     def _alignment(self) -> markup.Alignment:
-        return markup.Alignment(self.text, markup.text_runs(self.source.text))
+        return markup.Alignment(self.text, self.source.text, markup.text_runs(self.source.text))
 
     def location(self, start: int, end: int) -> Location:
         return self.source.location(*self._alignment.source_span(start, end))

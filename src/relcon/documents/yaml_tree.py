@@ -12,7 +12,7 @@ from yaml import MarkedYAMLError, events
 from yaml.cyaml import CParser  # type: ignore[attr-defined]
 from yaml.reader import ReaderError
 
-from relcon.documents.source import SourceText, too_deep
+from relcon.documents.source import SourceText, likely_cause, too_deep
 from relcon.documents.structured import Keys, repeated_key
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import LIMITS
@@ -36,9 +36,14 @@ class YamlTree:
             self.value = self._build()
         except MarkedYAMLError as error:
             offset = error.problem_mark.index if error.problem_mark else 0
-            cause = "indent with spaces, not tabs" if source.text[offset : offset + 1] == "\t" else error.problem
-            context = f" ({error.context})" if error.context else ""
-            raise InputError(f"not valid YAML: {cause}{context}", source.location(offset, offset)) from None
+            cause = f"{error.problem} ({error.context})" if error.context else error.problem
+            if source.text.startswith(("\t", "```"), offset):
+                cause = likely_cause(source.text[offset : offset + 3])
+            elif ":\u00a0" in source.text[max(offset - 200, 0) : offset + 200]:
+                cause = "a colon near here is followed by a no-break space; type an ordinary one"
+            elif error.problem and error.problem.startswith("mapping values"):
+                cause = "check the indentation, and put quotes around a value that holds `: `"
+            raise InputError(f"not valid YAML: {cause}", source.location(offset, offset)) from None
         except ReaderError as error:
             offset = source.offset_of_byte(error.position)
             raise InputError(f"not valid YAML: {error.reason}", source.location(offset, offset)) from None

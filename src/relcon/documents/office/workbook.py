@@ -14,7 +14,7 @@ from relcon.documents.office.cell_formats import BUILT_IN, display, hides_text
 from relcon.documents.office.drawing import paragraphs_text
 from relcon.documents.office.package import Element, OfficeDocument, attribute, is_true, name_of, targets
 from relcon.documents.office.symbol import displayed
-from relcon.documents.source import too_many_cells
+from relcon.documents.source import too_many_cells, too_many_merged
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location
 
@@ -105,7 +105,7 @@ class Workbook(OfficeDocument):
         self._styles = [style for name in targets(related, "styles") for style in _styles(self.package.parse(name))]
         self._shown: dict[tuple[str | None, str | None, str], tuple[str, Stored | None]] = {}
         self._sheets: list[_Sheet] = []
-        self._cell_count = 0
+        self._cell_count = self._merged_count = 0
         for entry in root.iterfind("{*}sheets/{*}sheet"):
             sheet, link = _Sheet(self.path, marks.clean(entry.get("name", ""))), related[attribute(entry, "id") or ""]
             sheet_related = self.enter(link.target, Location(self.path, sheet=sheet.name))
@@ -201,6 +201,9 @@ class Workbook(OfficeDocument):
         name = ""
         for index in range(bisect_right(sheet.numbers, top - 1), bisect_right(sheet.numbers, int(corners[4]))):
             texts = list(sheet.rows[index])
+            self._merged_count += max(min(right + 1, len(texts)) - left, 1)
+            if self._merged_count > LIMITS.merged_cells:
+                raise too_many_merged(Location(self.path))
             self._count(len(texts))
             for column in range(left, min(right + 1, len(texts))):
                 if (sheet.numbers[index], column) == (top, left):
