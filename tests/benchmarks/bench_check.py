@@ -138,9 +138,10 @@ def sized_rows(scratch, quick):
 def markdown_rows(scratch, quick):
     folder, megabytes = scratch / "long-report", 1 if quick else 50
     section = (
-        "## Region {0}\n\nBuyers in region {0} were asked **how often** they buy tea, and *where*. Most of them named a shop\n"
-        "near home; see the [ledger](ledger.csv) and the [method](https://example.org/method/{0}) for how that was scored.\n"
-        "Prices rose by {1}% over the year, which `price_index` tracks, while the share of loose leaf stayed as it was.\n\n"
+        "## Region {0}\n\nBuyers in region {0} were asked **how often** they buy tea, and *where*.\n"
+        "Most of them named a shop near home; see the [ledger](ledger.csv) and the\n"
+        "[method](https://example.org/method/{0}) for how that was scored. Prices rose by {1}% over\n"
+        "the year, which `price_index` tracks, while the share of loose leaf stayed as it was.\n\n"
         "- Weekly buyers: {1} of those asked\n- Monthly buyers: fewer than last year\n\n"
         "| Channel | Share |\n|---|--:|\n| Shop | {1} |\n| Online | 12 |\n\n"
     )

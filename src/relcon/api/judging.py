@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from relcon.api.arguments import Path, Time, options_of
 from relcon.model.errors import InputError, RelconError
@@ -10,6 +12,8 @@ from relcon.model.location import Location
 from relcon.model.options import Options
 from relcon.model.report import Report
 from relcon.validation import paused_gc
+
+Progress = Callable[[int, int], None]
 
 _LOGS = (".jsonl", ".ndjson")
 _RDF = (".ttl", ".trig", ".nq", ".nquads", ".nt", ".jsonld")
@@ -47,29 +51,39 @@ def is_log(path: str) -> bool:
     return path.lower().endswith(_LOGS) and not os.path.isdir(path)
 
 
-def judge_path(path: str, options: Options) -> Report:
+@contextmanager
+def reading(path: str) -> Iterator[None]:
+    """Around the judging of one input, so that trouble with the disk is reported like any other bad input."""
     if not os.path.exists(path):
         raise InputError("there is no such file or folder", Location(path))
-    if is_log(path):
-        from relcon.mission.check import check_log as check_input
-    elif path.lower().endswith(_RDF) and not os.path.isdir(path):
-        from relcon.validation.imported import check_rdf as check_input
-    else:
-        from relcon.release.check import check_bundle
-
-        check_input = check_bundle
     try:
         with paused_gc():
-            report = check_input(path, options)
+            yield
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", Location(str(error.filename or path))) from None
+
+
+def judge_path(path: str, options: Options, progress: Progress | None = None) -> Report:
+    with reading(path):
+        if is_log(path):
+            from relcon.mission.check import check_log
+
+            report = check_log(path, options)
+        elif path.lower().endswith(_RDF) and not os.path.isdir(path):
+            from relcon.validation.imported import check_rdf
+
+            report = check_rdf(path, options)
+        else:
+            from relcon.release.check import check_bundle
+
+            report = check_bundle(path, options, progress)
     report.path = path
     return report
 
 
-def report_on(path: str, options: Options) -> Report:
+def report_on(path: str, options: Options, progress: Progress | None = None) -> Report:
     """As `judge_path`, but what could not be judged gives a report with an `error`."""
     try:
-        return judge_path(path, options)
+        return judge_path(path, options, progress)
     except RelconError as error:
         return Report(os.path.basename(os.path.abspath(path)), path, error)

@@ -49,6 +49,7 @@ def say(line: str) -> None:
 
 
 def print_report(report: Report, format: str = "text") -> None:
-    from relcon.output.formats import render
+    from relcon.output.entry import Entry
+    from relcon.output.formats import Target, deliver
 
-    click.echo(render([report], format), nl=False)
+    deliver([Entry(report)], [Target(format)])

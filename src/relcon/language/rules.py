@@ -137,7 +137,8 @@ class _Demand:
         if "at" not in self.details:
             return subject, None
         place = self.checker.value(self.details["at"], self.scope)
-        if isinstance(place, ir.Get) and (place.type.base != "node" or place.type.many):
+        kind = self.checker.schema.get(place.type.kind or "")
+        if isinstance(place, ir.Get) and (kind is None or kind.implicit or place.type.many):
             return place.target, place.field
         self.checker.expect(place.type, self.details["at"], self.scope, "node")
         return place, None
