@@ -116,16 +116,11 @@ class Declarations:
             fault = None if digest else "empty"
         if self._has_transform and not _sets_replay(entry):
             observed["plain_step"] = entry.get("id") if type(entry.get("id")) is str else None
-        pins = [
-            (edge, index, item)
-            for edge in DEPENDENCY_EDGES
-            if edge in entry
-            for index, item in enumerate(as_list(entry[edge]))
-            if type(item) is dict
-        ]
-        for edge in {edge for edge, _, _ in pins}:
-            ids = (item.get("id") if type(item) is dict else item for item in as_list(entry[edge]))
-            observed[edge] = [name for name in ids if name is not None]
+        pins = []
+        for edge in DEPENDENCY_EDGES:
+            if edge in entry and dict in map(type, items := as_list(entry[edge])):
+                pins += [(edge, index, item) for index, item in enumerate(items) if type(item) is dict]
+                observed[edge] = list(filter(None, (item.get("id") if type(item) is dict else item for item in items)))
         artifact = graph.read("Artifact", entry, place, untyped=untyped, observed=observed)
         for edge, index, item in pins:
             graph.read("Pin", item, (place, edge, index), untyped=untyped, owner=artifact)

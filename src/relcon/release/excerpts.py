@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from functools import cache
 
-from relcon.documents.disclosure import CATEGORIES
 from relcon.documents.reader import BINARY_FORMATS, format_of
 from relcon.documents.source import SourceText, decode
 from relcon.model.errors import InputError, LimitError
@@ -16,9 +15,11 @@ from relcon.release.observation import Observation
 
 
 def with_excerpts(bundle: Observation, findings: list[Finding]) -> list[Finding]:
-    """Only as many findings of each severity as are shown get one, since each may mean reading a file again."""
-    places = filter(None, (locate(found._place) for found in bundle.graph.members["Disclosure"]))
-    secrets = Counter((place.path, place.line) for place in places)
+    """Only as many findings of each rule as are shown get one, since each may mean reading a file again."""
+    secrets: dict[tuple[str, int | None], set[tuple[str, int | None]]] = {}
+    for found in bundle.graph.members["Disclosure"]:
+        if place := locate(found._place):
+            secrets.setdefault((place.path, place.line), set()).add((found.detail, place.column))
 
     @cache
     def source(path: str) -> SourceText | None:
@@ -32,23 +33,29 @@ def with_excerpts(bundle: Observation, findings: list[Finding]) -> list[Finding]
             return None
 
     @cache
-    def excerpt(path: str, number: int) -> str | None:
+    def lines(path: str, number: int) -> tuple[str, str | None]:
+        """A line as it is written, and as it may be shown."""
         text = source(path)
         line = text.line(number) if text else None
         if line is None:
-            return None
-        masked = bundle.sensitive.mask(line)
+            return "", None
         # Markup or a line break can hide a secret from a scan of its line alone. Then the line is withheld.
-        placeholders = sum(masked.count(f"[{name}]") - line.count(f"[{name}]") for name in names)
-        return masked if placeholders >= secrets[path, number] else None
+        alone = {(one.kind, one.location.column) for one in bundle.sensitive.scan(line.encode(), "line.txt")}
+        return line, bundle.sensitive.mask(line) if alone.issuperset(secrets.get((path, number), ())) else None
 
-    names = [name.upper() for name in (*CATEGORIES, *bundle.policy.patterns())]
-    given: Counter[str] = Counter()
+    given: Counter[tuple[str, str]] = Counter()
     result = []
     for finding in findings:
-        given[finding.severity] += 1
+        given[finding.severity, finding.predicate] += 1
         at = finding.location
-        if at and at.line and given[finding.severity] <= LIMITS.findings_shown:
-            finding = finding._replace(excerpt=excerpt(at.path, at.line))
+        if at and at.line and given[finding.severity, finding.predicate] <= LIMITS.findings_shown:
+            line, masked = lines(at.path, at.line)
+            # Carets under a line that masking has shifted would point at the wrong words.
+            end = (at.column or 1) - 1 + (at.length or 1)
+            if masked is not None and masked[:end] != line[:end]:
+                at = at._replace(
+                    column=at.column if masked.startswith(line[: (at.column or 1) - 1]) else None, length=None
+                )
+            finding = finding._replace(excerpt=masked, location=at)
         result.append(finding)
     return result

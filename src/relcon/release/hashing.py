@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable, Iterator
 from hashlib import file_digest, sha256
 from stat import S_ISREG
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from relcon.model.errors import InputError
-from relcon.model.limits import LIMITS, MIB
+from relcon.model.limits import LIMITS
 from relcon.model.location import Location
 
 T = TypeVar("T")
@@ -19,9 +18,9 @@ T_co = TypeVar("T_co", covariant=True)
 Progress = Callable[[int, int], None]  # files done, files in all
 _Item = tuple[str, str]  # a path in the bundle, and its spelling on disk
 
-_LARGE = MIB
-_BATCH = 1_000
-_FILES_WORTH_PROCESSES = 4_000
+_SMALL = 96 * 1024  # below the size at which the allocator maps fresh pages for each read
+_BATCH = 500
+_FILES_WORTH_PROCESSES = 2_000
 # A file swapped for a link or a pipe after the walk is neither followed nor waited for.
 _FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
@@ -36,12 +35,16 @@ class Inspector(Protocol[T_co]):
         """What there is to say about it. `data` is None for a file too large to parse."""
 
 
+def _unreadable(error: OSError, path: str) -> InputError:
+    return InputError(f"cannot be read: {error.strerror}", Location(path))
+
+
 def open_regular(disk_path: str, path: str) -> tuple[int, int]:
     """A descriptor for reading, and the file's size."""
     try:
         descriptor = os.open(disk_path, _FLAGS)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", Location(path)) from None
+        raise _unreadable(error, path) from None
     status = os.fstat(descriptor)
     if not S_ISREG(status.st_mode):
         os.close(descriptor)
@@ -74,27 +77,26 @@ class Hasher(Generic[T]):
 
     def _small_batches(self, items: list[_Item]) -> Iterator[tuple[dict[str, str], dict[str, T], list[_Item]]]:
         batches = [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
-        if len(items) < _FILES_WORTH_PROCESSES or not _can_fork():
-            yield from map(self.small_files, batches)
-            return
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
+        if len(items) < _FILES_WORTH_PROCESSES:
+            return map(self._small_files, batches)
+        from relcon.release.forking import map_forked
 
-        workers = min(len(os.sched_getaffinity(0)), len(batches))
-        with ProcessPoolExecutor(workers, get_context("fork"), _inherited.extend, ((self, batches),)) as pool:
-            yield from pool.map(_small_files_in_worker, range(len(batches)))
+        return map_forked(self._small_files, batches)
 
-    def small_files(self, items: list[_Item]) -> tuple[dict[str, str], dict[str, T], list[_Item]]:
-        """Digests and results for the small files among `items`, and the large ones left unread."""
+    def _small_files(self, items: list[_Item]) -> tuple[dict[str, str], dict[str, T], list[_Item]]:
+        """Digests and results for the small files among `items`, and the large ones left to do."""
         digests, found, large = {}, {}, []
         inspector = self.inspector
         for path, on_disk in items:
-            descriptor, size = open_regular(self.prefix + on_disk, path)
             try:
-                data = os.read(descriptor, size + 1) if size < _LARGE else b""
-            finally:
-                os.close(descriptor)
-            if len(data) != size:
+                descriptor = os.open(self.prefix + on_disk, _FLAGS)
+                try:
+                    data, more = os.read(descriptor, _SMALL), os.read(descriptor, 1)
+                finally:
+                    os.close(descriptor)
+            except OSError as error:
+                raise _unreadable(error, path) from None
+            if more:
                 large.append((path, on_disk))
                 continue
             digests[path] = sha256(data).hexdigest()
@@ -115,7 +117,7 @@ class Hasher(Generic[T]):
             path, on_disk = item
             descriptor, size = open_regular(self.prefix + on_disk, path)
             with open(descriptor, "rb") as file:
-                head = file.read(_LARGE)
+                head = file.read(_SMALL)
                 inspector = self.inspector if self.inspector and self.inspector.wants(path, head) else None
                 if inspector and size <= LIMITS.parsed_file_bytes:
                     with parsing:
@@ -126,21 +128,3 @@ class Hasher(Generic[T]):
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             yield from pool.map(large_file, items)
-
-
-def _can_fork() -> bool:
-    """Forking is safe only on Linux with no other thread, and a daemon process may have no children."""
-    from multiprocessing import current_process
-    from threading import active_count
-
-    if sys.platform != "linux":
-        return False
-    return active_count() == 1 and len(os.sched_getaffinity(0)) > 1 and not current_process().daemon
-
-
-_inherited: list[Any] = []  # in a worker: the hasher and the batches, which came through the fork unpickled
-
-
-def _small_files_in_worker(index: int) -> Any:
-    hasher, batches = _inherited
-    return hasher.small_files(batches[index])

@@ -38,7 +38,8 @@ def record_schemas(bundle: Observation, manifest: Manifest) -> None:
         except InputError as error:
             problems = [(error.message, error.location or place)]
         except ValueError as error:
-            problems = [(f"the schema cannot be used: {getattr(error, 'message', error)}", place)]
+            cause = str(getattr(error, "message", error)).rpartition("InputError: ")[2]
+            problems = [(f"the schema cannot be used: {cause}", place)]
         for problem, where in problems or [(None, place)]:
             problem = problem and bundle.sensitive.mask(problem)[:_MESSAGE_LENGTH]
             fields = {"artifact": artifact, "file": artifact.file, "problem": problem}

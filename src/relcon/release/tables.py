@@ -6,7 +6,7 @@ their numbers, so no wrong number can go looking for a row that excuses it.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -40,9 +40,13 @@ def is_numeric(grid: Grid, column: int) -> bool:
     return len(numbers) * 2 > len(filled)
 
 
+def _meanings(aliases: Iterable[Node]) -> dict[str, str]:
+    return {loose(alias.shown): loose(alias.stands_for) for alias in aliases if alias.shown and alias.stands_for}
+
+
 def record_table(bundle: Observation, binding: Node, document: Document) -> None:
     skipped = set(map(loose, binding.except_))
-    names = {loose(alias.shown): loose(alias.stands_for or "") for alias in binding.names}
+    names = _meanings(binding.names)
     data = grids(document_of(bundle, binding.table), within=binding.sheet)
     for pairing in _pairings(binding, grids(document, within=binding.within), data, skipped):
         shown = pairing.shown
@@ -71,7 +75,7 @@ def _record_cell(bundle: Observation, binding: Node, shown: Reading, source: Rea
 
 def _pairings(binding: Node, tables: list[Grid], data: list[Grid], skipped: set[str]) -> list[Pairing]:
     """The tables that have most in common with the data, and any other whose every column is in it."""
-    aliases = {loose(alias.shown): loose(alias.stands_for or "") for alias in binding.columns}
+    aliases = _meanings(binding.columns)
     for grid_list, wanted, where in (
         (tables, aliases.keys(), binding.part_of),
         (data, aliases.values(), binding.table),

@@ -46,12 +46,16 @@ def record_shown_number(
 
 def record_values(bundle: Observation) -> None:
     """The graph must be linked."""
+    cells = bundle.graph.members["Cell"]
     for value in bundle.graph.members["Value"]:
+        first = len(cells)
         if value.from_ is not None and value.from_.digest is not None:
             try:
                 _record_value(bundle, value, document_of(bundle, value.from_))
             except InputError as error:
                 bundle.add_obstacle("value", value, error.message, error.location)
+        for cell in dict.fromkeys((cells[first], cells[-1])) if len(cells) > first else ():
+            bundle.graph.add("Bound", {"value": value}, cell._place, value)
 
 
 def _record_value(bundle: Observation, value: Node, document: Document) -> None:
