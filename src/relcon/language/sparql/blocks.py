@@ -1,9 +1,9 @@
 """Variables, and the subqueries that stand in for the correlated ones that SPARQL lacks.
 
-A subquery sees no outer variable. So it is a table: for each outer variable that it mentions (its keys) it states
-again where that variable comes from, gives at most one row for each combination of keys, and is joined on them. A key's domain
-need only cover the values that the outer query can give it. Where repeating the true one would repeat another table,
-the whole class stands in, which keeps a query's size from doubling with each level of nesting.
+A subquery sees no outer variable. So it is a table: it gives each outer variable that it mentions (its keys) a domain of
+its own, has at most one row for each combination of keys, and is joined on them. A domain need only cover the values
+that the outer query can give, so a node's is its whole class, and a query does not double with each level of nesting.
+Outer conditions that speak only of a table's keys are repeated in it, which keeps two keys from making a product.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ class Closure(NamedTuple):
 
 
 class Variable(NamedTuple):
-    """A loop's variable, or a node that was costly to find. It ranges over `collection`, or else over its class."""
+    """A loop's variable, or a node given to a definition. It ranges over its class, or with none over `collection`."""
 
     term: str
     kind: str | None
@@ -101,7 +101,8 @@ class Block(Pattern, ABC):
         """Make a variable available, as a key if it comes from outside."""
         term = variable.term
         if term not in self.bound:
-            if variable.collection is not None:
+            if variable.kind is None:
+                assert variable.collection is not None
                 self.members(*variable.collection, term)
             elif variable.optional:
                 either = f"{{ {{ {term} a {self.words.class_iri(variable.kind)} }} UNION {{ BIND({NO_NODE} AS {term}) }} }}"
@@ -119,8 +120,9 @@ class Block(Pattern, ABC):
             name, kind = source.variable.name, source.variable.type.kind
             term, tables = (named or {}).get(name) or self.draft.fresh(), self.tables_used
             self.members(source.collection, scope, term)
-            is_costly = kind is not None and self.tables_used > tables
-            scope = scope | {name: Variable(term, kind, None if is_costly else Closure(source.collection, scope))}
+            scope = scope | {name: Variable(term, kind, Closure(source.collection, scope))}
+            if kind is not None and self.tables_used == tables and not isinstance(source.collection, ir.Extent):
+                self._remember(ir.Member(ir.BOOLEAN, source.variable, source.collection), scope)
         for condition in sorted(conditions, key=_may_need_table):
             self.narrow(condition, scope)
         return scope
@@ -130,13 +132,18 @@ class Block(Pattern, ABC):
         tables = self.tables_used
         self.demand(condition, scope)
         if self.tables_used == tables:
-            self._narrowing.append((set(self.words.variables(condition, scope)), Closure(condition, scope)))
+            self._remember(condition, scope)
+
+    def _remember(self, condition: ir.Expr, scope: Scope) -> None:
+        self._narrowing.append((set(self.words.variables(condition, scope)), Closure(condition, scope)))
 
     def _cover(self, keys: dict[str, Variable], outer: Block) -> None:
+        """The last step of an inner block: state all its keys, and relate them as the outer block does."""
         for variable in keys.values():
             self.state(variable)
+        self._narrowing = []
         for variables, condition in outer._narrowing:
-            if variables and variables <= keys.keys():
+            if len(variables) > 1 and variables <= keys.keys():
                 self.demand(*condition)
 
     def table(self, rows: Self, *aggregates: str, distinct: Iterable[str] = ()) -> list[str]:
@@ -157,13 +164,13 @@ class Block(Pattern, ABC):
             # rdflib hands the outer values to an OPTIONAL, and lets a BIND overwrite them. A join makes it compare.
             query = f"BIND(1 AS {self.draft.fresh()}) {{ {query} }}"
         self._use(keys)
+        self.tables_used += 1
         self.extend(f"OPTIONAL {{ {query} }}", *results, is_table=True)
         return results
 
     def _use(self, keys: dict[str, Variable]) -> None:
         for variable in keys.values():
             self.state(variable)
-        self.tables_used += 1
 
     def alternatives(self, fillers: Iterable[Callable[[Self], None]], into: str) -> None:
         """Join the union of inner blocks, each of which binds the variable `into`."""
@@ -172,6 +179,7 @@ class Block(Pattern, ABC):
             branches.append(self.inner())
             fill(branches[-1])
             keys |= branches[-1].keys
+            self.tables_used += branches[-1].tables_used
         for branch in branches:
             branch._cover(keys, self)
         union = " UNION ".join(branch.text() for branch in branches)

@@ -112,7 +112,8 @@ class Lowering(Block):
             given += [self.has(term)] if needed else []
             if isinstance(argument, ir.Var):
                 inside[parameter.name] = scope[argument.name]
-            elif self.tables_used > tables and argument.type.kind and is_variable(term):
+            elif argument.type.kind and is_variable(term) and (self.tables_used > tables or len(call.arguments) == 1):
+                # As a key of its own, unless that would cut a cheap tie to the other arguments.
                 inside[parameter.name] = Variable(term, argument.type.kind, optional=not needed)
             else:
                 inside[parameter.name] = Argument(term, Closure(argument, scope))
@@ -213,7 +214,7 @@ class Lowering(Block):
             case ir.Call():
                 body, inside, _ = self._enter(condition, scope, required=True)
                 self.demand(body, inside)
-            case ir.Member(collection=ir.Union()):
+            case ir.Member(collection=ir.Union(parts=parts)) if not any(part.type.many for part in parts):
                 self.filter(self.condition(condition, scope))
             case ir.Member(item=item, collection=collection):
                 self._demand_member(item, collection, scope)

@@ -192,7 +192,7 @@ class Pattern:
 
     def _written(self, *filters: str) -> str:
         lines = [*self._triples, *self._steps, *self._from_tables, *(f"FILTER({condition})" for condition in (*self._filters, *filters))]
-        return "{\n" + "".join(f"  {part}\n" for line in lines for part in line.split("\n")) + "}"
+        return "{\n" + "".join(f" {part}\n" for line in lines for part in line.split("\n")) + "}"
 
     def text(self) -> str:
         self._record_doubts()

@@ -5,6 +5,7 @@ They are plain SPARQL 1.1 over the default graph, which holds one release or mis
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from functools import cache
@@ -116,7 +117,9 @@ class RuleQueries:
             if not unproven.isdisjoint(rule.info.given):
                 unproven.add(name)
                 continue
-            outcome.checked[name] = sum(int(row["checked"]) for row in self.checked(name).rows(select))
+            # Planning a large query costs more than asking whether its class has any node.
+            applies = list(select(f"SELECT ?node WHERE {{ ?node a {self._words.class_iri(rule.info.kind)} }} LIMIT 1"))
+            outcome.checked[name] = sum(int(row["checked"]) for row in self.checked(name).rows(select)) if applies else 0
             for index in range(len(rule.requirements) if outcome.checked[name] else 0):
                 if found := failures(name, index):
                     outcome.violations.extend(found)
@@ -145,7 +148,17 @@ def _columns(rule: ir.Rule, index: int) -> dict[str, ir.Expr]:
 
 def _query(draft: Draft, text: str) -> Query:
     start = " ".join(["SELECT", *draft.focus, "(1 AS ?limit) WHERE"])
-    return Query(text, tuple(f"{start} {guard} LIMIT 1" for guard in draft.guards), draft.rule)
+    return Query(text, tuple(dict.fromkeys(f"{start} {_renumbered(guard)} LIMIT 1" for guard in draft.guards)), draft.rule)
+
+
+def _renumbered(pattern: str) -> str:
+    """Rules that use one definition then have the same guard for it, which is run once."""
+    numbers: dict[str, int] = {}
+
+    def renumber(found: re.Match[str]) -> str:
+        return f"?v{numbers.setdefault(found[1], len(numbers) + 1)}" if found[1] else found[0]
+
+    return re.sub(r"<[^\s>]*>|(\?v\d+)", renumber, pattern)
 
 
 def _read(text: str | None, type: ir.Type, node_at: Callable[[str], Any]) -> Any:
