@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relcon.api.batch import map_paths
 from relcon.api.judging import is_log, report_on
@@ -13,48 +13,64 @@ from relcon.model.errors import RelconError
 from relcon.model.options import Options
 from relcon.model.report import Report
 
+if TYPE_CHECKING:
+    from relcon.api.linked import LinkedRelease
+    from relcon.release.hashing import Progress
+
 Keep = Callable[[Report], Any]
 
 
 class Judged(NamedTuple):
     report: Report
     kept: Any = None
+    release: LinkedRelease | None = None
 
 
 def judge_many(
-    paths: Sequence[str], options: Options, scheduler: str | None = None, keep: Keep | None = None
+    paths: Sequence[str],
+    options: Options,
+    scheduler: str | None = None,
+    keep: Keep | None = None,
+    progress: Progress | None = None,
 ) -> Iterator[Judged]:
     """One result for each path. Logs come last, since they are also judged against the releases of the run.
 
     A report loses its graph when it leaves a worker, so `keep` takes from it there what the caller will need.
+    `progress` follows the files of a bundle that is judged alone in this process.
     """
     logs = [path for path in paths if is_log(path)]
     others = [path for path in paths if not is_log(path)]
     releases = []
-    for judged in map_paths(partial(_judge, keep, []), others, options, _failed, scheduler):
-        if logs and "cited_mission" in judged.report.details:
-            releases.append(_abridged(judged.report))
+    progress = progress if len(paths) == 1 and scheduler is None else None
+    for judged in map_paths(partial(_judge, keep, bool(logs), progress=progress), others, options, _failed, scheduler):
+        releases += [judged.release] if judged.release else []
         yield judged
-    yield from map_paths(partial(_judge, keep, releases), logs, options, _failed, scheduler)
+    yield from map_paths(partial(_judge_log, keep, releases), logs, options, _failed, scheduler)
 
 
-def _judge(keep: Keep | None, releases: list[Report], path: str, options: Options) -> Judged:
-    report = report_on(path, options)
-    if releases:
-        from relcon.api.linked import link_reports
+def _judge(
+    keep: Keep | None, is_beside_logs: bool, path: str, options: Options, progress: Progress | None = None
+) -> Judged:
+    report, release = report_on(path, options, progress), None
+    if is_beside_logs:
+        from relcon.api.linked import linked_release
 
-        report = link_reports([*releases, report], options)[-1]
+        release = linked_release(report)
+    return Judged(report, keep and keep(report), release)
+
+
+def _judge_log(keep: Keep | None, releases: list[LinkedRelease], path: str, options: Options) -> Judged:
+    if not releases:
+        return _judge(keep, False, path, options)
+    from relcon.api.linked import log_report
+
+    report = log_report(releases, path, options)
     return Judged(report, keep and keep(report))
 
 
-def _abridged(release: Report) -> Report:
-    """The same verdict with little of its evidence, since every log's worker gets every release."""
-    brief = Report(release.subject, release.path)
-    brief.digest, brief.details = release.digest, release.details
-    brief.findings = [finding for finding in release.findings if finding.severity == "error"][:1]
-    brief.predicates = [predicate for predicate in release.predicates if predicate.status == "undefined"][:1]
-    return brief
-
-
 def _failed(path: str, error: RelconError) -> Judged:
-    return Judged(Report(os.path.basename(os.path.abspath(path)), path, error))
+    return Judged(unjudged(path, error))
+
+
+def unjudged(path: str, error: RelconError) -> Report:
+    return Report(os.path.basename(os.path.abspath(path)), path, error)

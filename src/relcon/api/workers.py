@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -10,7 +12,8 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import chdir, closing, nullcontext
+from contextlib import chdir, closing, nullcontext, suppress
+from importlib import import_module
 from itertools import islice
 from multiprocessing import get_context, parent_process
 from typing import Any, NamedTuple, Protocol
@@ -24,6 +27,7 @@ from relcon.profile.files import built_in_profiles
 
 _PATHS_A_TASK = 16
 _TASKS_A_WORKER = 8
+_TRIES_ALONE = 2
 _CONNECT_SECONDS = 20
 
 # The working folder belongs to the whole process and the PDF reader is not thread-safe, but Dask workers have threads.
@@ -41,7 +45,7 @@ class _Workers(Protocol):
     count: int
     death: type[BaseException]  # what a task raises when its process died
 
-    def submit(self, job: _Job, paths: Sequence[str]) -> Future[list[Any]]: ...
+    def submit(self, job: _Job, paths: Sequence[str]) -> Future[list[bytes]]: ...
 
     def close(self) -> None: ...
 
@@ -68,7 +72,7 @@ def spread(
                 results = [_alone(workers, job, path) for path in chunk]
                 running = deque((c, workers.submit(job, c) if f.exception() else f) for c, f in running)
             running.extend((chunk, workers.submit(job, chunk)) for chunk in islice(waiting, 1))
-            yield from results
+            yield from map(pickle.loads, results)
 
 
 def _has_relative_names(paths: Sequence[str], options: Options) -> bool:
@@ -76,20 +80,26 @@ def _has_relative_names(paths: Sequence[str], options: Options) -> bool:
     return not all(map(os.path.isabs, filter(None, (*paths, profile, options.policy, options.trust, options.key))))
 
 
-def _alone(workers: _Workers, job: _Job, path: str) -> Any:
-    try:
-        return workers.submit(job, [path]).result()[0]
-    except workers.death:
-        return RelconError("the process that read it was killed or crashed, perhaps for lack of memory", Location(path))
+def _alone(workers: _Workers, job: _Job, path: str) -> bytes:
+    for _ in range(_TRIES_ALONE):
+        with suppress(workers.death):
+            return workers.submit(job, [path]).result()[0]
+    cause = "the process that read it was killed or crashed, perhaps for lack of memory"
+    return pickle.dumps(RelconError(cause, Location(path)))
 
 
-def _run_task(job: _Job, paths: Sequence[str]) -> list[Any]:
+def _run_task(job: _Job, paths: Sequence[str]) -> list[bytes]:
     if job.version != VERSION:
         raise UsageError(f"a worker has relcon {VERSION}, and this is {job.version}; install the same on all")
     if job.folder is not None and not os.path.isdir(job.folder):
         raise UsageError(f"a worker has no folder {job.folder}; all must see the same files under the same names")
     with _one_task_at_a_time, chdir(job.folder) if job.folder else nullcontext():
-        return [attempt(job.function, path, job.options) for path in paths]
+        results = []
+        for path in paths:
+            # Pickled at once and collected, so that a worker holds the graph of only one input.
+            results.append(pickle.dumps(attempt(job.function, path, job.options)))
+            gc.collect(1)
+        return results
 
 
 class _Processes:
@@ -104,7 +114,7 @@ class _Processes:
         can_fork = sys.platform == "linux" and threading.active_count() == 1
         return ProcessPoolExecutor(self.count, get_context("fork" if can_fork else "spawn"), _end_with_parent)
 
-    def submit(self, job: _Job, paths: Sequence[str]) -> Future[list[Any]]:
+    def submit(self, job: _Job, paths: Sequence[str]) -> Future[list[bytes]]:
         try:
             return self._pool.submit(_run_task, job, paths)
         except BrokenProcessPool:
@@ -133,12 +143,12 @@ class _Cluster:
         if not address:
             raise UsageError("--scheduler was given as empty text")
         try:
-            from distributed import Client, KilledWorker
+            distributed = import_module("distributed")
         except ImportError:
             raise UsageError("--scheduler needs Dask: pip install 'relcon[dask]'") from None
-        self.death: type[BaseException] = KilledWorker
+        self.death: type[BaseException] = distributed.KilledWorker
         try:
-            self._client: Any = Client(address, set_as_default=False)
+            self._client = distributed.Client(address, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UsageError(f"no Dask scheduler answers at {address}: {error}") from None
         try:
@@ -150,7 +160,7 @@ class _Cluster:
         # A pure task could be answered from an earlier run, when the files were different.
         self._executor: Executor = self._client.get_executor(pure=False)
 
-    def submit(self, job: _Job, paths: Sequence[str]) -> Future[list[Any]]:
+    def submit(self, job: _Job, paths: Sequence[str]) -> Future[list[bytes]]:
         return self._executor.submit(_run_task, job, paths)
 
     def close(self) -> None:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import os
+import gc
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import click
 
-from relcon.api.many import judge_many
+from relcon.api.many import Keep, judge_many, unjudged
 from relcon.cli.common import Command, judging_options, options_from
 from relcon.model.errors import RelconError, UsageError
 from relcon.model.options import Options
 from relcon.model.report import Report
 from relcon.output.entry import Entry
 from relcon.output.formats import FORMATS, Target, deliver, refuse_shared_files, targets_of
-from relcon.output.progress import with_progress
+from relcon.output.progress import progress_bar, with_progress
 
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 
@@ -50,7 +51,9 @@ def _refuse(ctx: click.Context, error: RelconError) -> int:
     """Report that nothing was judged, in every file too, so that none is left with the pass of an earlier run."""
     given = ctx.meta["given"]
     paths = given["paths"] if isinstance(given.get("paths"), tuple) else ()
-    files = {name: given[name] or None for name in ("profile", "policy", "trust", "key") if name in given}
+    files: dict[str, Any] = {
+        name: given[name] or None for name in ("profile", "policy", "trust", "key") if name in given
+    }
     targets: dict[str | None, Target] = {}
     for target in ctx.meta["targets"]:
         try:
@@ -60,7 +63,9 @@ def _refuse(ctx: click.Context, error: RelconError) -> int:
         # With no PATH, what stands after --output may well be the input.
         if target.format in FORMATS and (paths or target.file is None):
             targets.setdefault(target.file, target)
-    reports = [Report(os.path.basename(os.path.abspath(path)), path, error) for path in paths]
+    # An unknown option, and any value of it, were read as paths.
+    certain = takewhile(lambda path: not path.startswith("-"), paths)
+    reports = [unjudged(path, error) for path in certain]
     return deliver([Entry(report) for report in reports or [Report("", "", error)]], list(targets.values()))
 
 
@@ -76,11 +81,15 @@ def _judge(paths: tuple[str, ...], scheduler: str | None, verbose: bool, **choic
     options, targets = options_from(**choices), click.get_current_context().meta["targets"]
     refuse_shared_files(targets)
     _refuse_inputs(targets, paths, options)
-    keep = None
+    if len(paths) == 1:
+        gc.disable()  # the one graph lives until the process ends
+    keep: Keep | None = None
     if any(target.format == "html" for target in targets):
-        from relcon.output.page.pictures import draw as keep
-    results = with_progress(judge_many(paths, options, scheduler, keep), len(paths))
-    entries = {report.path: Entry(report, options, drawing) for report, drawing in results}
+        from relcon.output.page.pictures import draw
+
+        keep = draw
+    results = with_progress(judge_many(paths, options, scheduler, keep, progress_bar()), len(paths))
+    entries = {report.path: Entry(report, options, drawing) for report, drawing, _ in results}
     return deliver([entries[path] for path in paths], targets, verbose)
 
 

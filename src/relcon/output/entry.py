@@ -34,7 +34,8 @@ class Entry:
     @cached_property
     def _outside(self) -> dict[str, str]:
         """The caller's own files, by each name under which a report cites them."""
-        options, found = self.options, {}
+        options = self.options
+        found: dict[str, str] = {}
         for path in filter(None, (options.policy, options.trust, options.key) if options else ()):
             name = os.path.basename(path)
             is_shadowed = self._folder is not None and os.path.lexists(os.path.join(self._folder, name))

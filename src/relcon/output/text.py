@@ -40,11 +40,13 @@ def render(entries: Sequence[Entry], verbose: bool = False, colour: bool = False
 
 def error_lines(entries: Sequence[Entry]) -> list[str]:
     """Why paths could not be judged. A cause that many share, such as a faulty profile, is given once."""
-    causes = (
-        (f"{entry.place(error.location)}: " if error.location else "") + error.message
-        for entry in entries
-        if (error := entry.report.error)
-    )
+    errors = [(entry, error) for entry in entries if (error := entry.report.error)]
+    sharing = Counter(error.message for _, error in errors)
+    causes = []
+    for entry, error in errors:
+        is_its_own = len(entries) > 1 and sharing[error.message] == 1
+        place = entry.place(error.location) if error.location else entry.report.path if is_its_own else None
+        causes.append(f"{place}: {error.message}" if place else error.message)
     return [f"error: {printable(cause)}" for cause in dict.fromkeys(causes)]
 
 

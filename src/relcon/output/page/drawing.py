@@ -18,6 +18,7 @@ class Box(NamedTuple):
     finding: int | None = None  # the index in the report of its first finding
     left_out_before: int = 0  # neighbours that are not drawn
     left_out_after: int = 0
+    blocked_beyond: int = 0  # blocked nodes further downstream that are not drawn
     x: float = 0
     y: float = 0
 

@@ -94,7 +94,7 @@ def _positions_shown(receipts: list[Node], faults: Faults) -> list[int]:
 
 
 def _detail(receipt: Node, with_actor: bool) -> str:
-    values = []
+    values: list[object] = []
     for name in ("actor",) * with_actor + _TELLING + _TELLING_TOO:
         value = getattr(receipt, name, None)
         values += [] if value is None else value[:3] if isinstance(value, tuple) else [value]

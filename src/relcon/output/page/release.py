@@ -30,17 +30,21 @@ def draw_release(graph: Graph, report: Report) -> Drawing:
     for node in nodes:
         for label, other in _references(node):
             links.join(*(node, other) if label in _DOWNSTREAM else (other, node), label)
-    if not links.is_small and not faults.seeds:
-        return Drawing(_by_class(links), None, {})
     blocked = blocked_nodes(graph, report.findings)
     marks = dict.fromkeys(blocked, "blocked") | faults.marks
     chosen = links.around(faults.seeds, marks)
     cited, faulty_path = _faulty_paths(report, faults, links, chosen)
     marks = dict.fromkeys(cited, "cited") | marks
-    boxes = {
-        node: Box(f"n{number}", subject_of(node), _class_of(node), marks.get(node, ""), faults.first.get(node))
-        for number, node in enumerate(chosen)
-    }
+    boxes, beyond = {}, blocked.difference(chosen)
+    for number, node in enumerate(chosen):
+        # Each node that is left out is counted once, at the first box that leads to it.
+        further = _reach([node], links.after, beyond) - {node} if node in blocked else set()
+        beyond -= further
+        said = subject_of(node), _class_of(node), marks.get(node, ""), faults.first.get(node)
+        boxes[node] = Box(f"n{number}", *said, blocked_beyond=len(further))
+    keys = faults.keys({node: box.key for node, box in boxes.items()})
+    if not links.is_small and not any(map(_is_drawn, chosen)):
+        return Drawing(_by_class(nodes, links, list(boxes.values())), None, keys)
 
     def mark_of(source: Node, target: Node, label: str) -> str:
         if (source, target) in faulty_path:
@@ -52,7 +56,7 @@ def draw_release(graph: Graph, report: Report) -> Drawing:
         caption += f" Drawn around the first findings: {len(chosen):,} of {counted(len(links.before), 'node')}"
         caption += f", and {len(blocked & boxes.keys()):,} of the {len(blocked):,} blocked." if blocked else "."
     network = lay_out(_TITLE, caption, *links.picture(boxes, mark_of)) if boxes else None
-    return Drawing(network, None, faults.keys({node: box.key for node, box in boxes.items()}))
+    return Drawing(network, None, keys)
 
 
 def _is_drawn(node: Node) -> bool:
@@ -82,7 +86,8 @@ def _faulty_paths(
     errors = [(finding, node) for finding, node in errors if finding.severity == "error" and finding.witness]
     drawn = set(chosen)
     places = {node: locate(node._place) for node in chosen} if errors else {}
-    cited, arrows = set(), set()
+    cited: set[Node] = set()
+    arrows: set[tuple[Node, Node]] = set()
     for finding, faulty in (error for error in errors if error[1] in drawn):
         reasons = [witness.location for witness in finding.witness if witness.location]
         upstream = _reach([faulty], links.before, drawn)
@@ -101,18 +106,20 @@ def _is_cited(node: Node, place: Location | None, reasons: list[Location]) -> bo
 def _reach(starts: list[Node], side: dict[Node, dict[Node, str]], within: set[Node]) -> set[Node]:
     reached, pending = set(starts), list(starts)
     while pending:
-        fresh = (side[pending.pop()].keys() & within) - reached
-        reached |= fresh
+        fresh = [other for other in side[pending.pop()] if other in within and other not in reached]
+        reached.update(fresh)
         pending += fresh
     return reached
 
 
-def _by_class(links: Links) -> Network:
-    """With no finding to start from, a large graph is shown as one box for each class."""
-    sizes = Counter(map(_class_of, links.before))
-    keys = {name: f"n{number}" for number, name in enumerate(sizes)}
-    pairs = Counter((_class_of(source), _class_of(node)) for node in links.before for source in links.before[node])
+def _by_class(nodes: list[Node], links: Links, faulty: list[Box]) -> Network:
+    """With no finding on any of its nodes, a large graph is shown as one box for each class."""
+    sizes = Counter(map(_class_of, nodes))
+    keys = {name: f"c{number}" for number, name in enumerate(sizes)}
+    pairs = Counter((_class_of(source), _class_of(node)) for node in nodes for source in links.before[node])
     boxes = [Box(keys[name], name, counted(size, "node")) for name, size in sizes.items()]
-    arrows = [Arrow(keys[one], keys[other], counted(count, "arrow")) for (one, other), count in pairs.items()]
-    caption = f"{counted(len(links.before), 'node')}, drawn as one box for each class."
-    return lay_out(_TITLE, caption, boxes, arrows[:MOST_ARROWS])
+    arrows = [
+        Arrow(keys[one], keys[other], counted(count, "arrow")) for (one, other), count in pairs.items() if one in keys
+    ]
+    caption = f"{counted(len(nodes), 'node')}, drawn as one box for each class."
+    return lay_out(_TITLE, caption, [*faulty, *boxes], arrows[:MOST_ARROWS])
