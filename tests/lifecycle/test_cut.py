@@ -50,12 +50,13 @@ def test_what_is_blocked_goes_with_all_that_depends_on_it(desk):
 
 
 def test_a_sound_bundle_loses_nothing(desk):
-    desk.replace("release.yaml", '"2026.07"', "1.10")
+    desk.replace("release.yaml", "path: ledger.csv", "path: ledger.csv\n    version: 1.10")
     desk.replace("release.yaml", "Weekly buyers are the largest group", "'null'")
     report = desk.cut()
     assert (report.conforms, removed(report)) == (True, set())
-    old, new = (yaml.load((f / "release.yaml").read_text(), yaml.BaseLoader) for f in (desk.bundle, desk.root / "part"))
-    assert old == new
+    old, new = ((folder / "release.yaml").read_text() for folder in (desk.bundle, desk.root / "part"))
+    for loader in (yaml.BaseLoader, yaml.SafeLoader):
+        assert yaml.load(old, loader) == yaml.load(new, loader)
     assert report.details["policy"] == desk.check().details["policy"]
 
 

@@ -12,7 +12,6 @@ from support.signing import AT, RELCON, SEAL, contents, errors
 
 from relcon.api import lifecycle
 from relcon.model.errors import InputError, UsageError
-from relcon.output import progress
 
 
 def statement(desk):
@@ -249,18 +248,13 @@ def test_a_terminal_is_asked_for_the_passphrase(desk):
     os.close(ours), os.close(theirs)
 
 
-def test_progress_is_drawn_only_on_a_terminal_and_only_for_long_runs(monkeypatch, capsys):
-    assert progress.progress_bar() is None
-    clock = iter([0, 0.1, 2, 3])
-    monkeypatch.setattr(progress, "monotonic", lambda: next(clock))
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    draw = progress.progress_bar()
-    for done in (1, 2, 4):
-        draw(done, 4)
-    _, shown, wiped, _ = capsys.readouterr().err.split("\r")
-    assert (shown.endswith("2 of 4 files"), wiped) == (True, " " * len(shown))
-
-
 def test_an_unsigned_check_imports_no_cryptography(desk):
     code = "import relcon, sys; assert relcon.check('study').conforms; assert 'cryptography' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], cwd=desk.root, check=True)
+
+
+def test_a_review_of_a_folder_lifts_nothing_in_a_manifest_that_its_digest_leaves_out(desk):
+    desk.write("release.yaml", "relcon: 1\nid: all\nartifacts: [{id: all, type: asset, path: .}]\n")
+    desk.approve(type="disclosure_review", artifact="all")
+    desk.append("release.yaml", "# ghp_" + "a1B2c3D4e5F6" * 3)
+    assert {code for code, _ in errors(desk.check(trust=desk.trust))} == {"RELEASE_DISCLOSURE"}

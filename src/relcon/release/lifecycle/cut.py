@@ -100,12 +100,14 @@ def _write(
     if manifest.policy_path is not None:
         path, policy = manifest.policy_path, bundle.policy.written
         partial = cleaned(partial_policy(bundle, policy, gone), path)
-        is_same = bundle.policy.owner != "author" or partial == policy
-        staging.add_bytes(path, inventory.read(path) if is_same else serialized(partial, path))
+        if bundle.policy.owner == "author" and bundle.policy.tree and partial != policy:
+            staging.add_bytes(path, serialized(partial, bundle.policy.tree))
+        else:
+            staging.add_bytes(path, masks.get(path) or inventory.read(path))
     elif isinstance(written.get("policy"), dict):
         written["policy"] = partial_policy(bundle, written["policy"], gone)
     written = with_digests(written, _new_digests(bundle, staging, gone))
-    staging.add_bytes(manifest.path, serialized(cleaned(written, manifest.path), manifest.path))
+    staging.add_bytes(manifest.path, serialized(cleaned(written, manifest.path), manifest.tree))
 
 
 def _new_digests(bundle: Observation, staging: Staging, gone: Mapping[Node, str]) -> dict[str, str]:

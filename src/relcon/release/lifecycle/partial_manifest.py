@@ -2,37 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 import yaml
 from msgspec import json
 
+from relcon.documents.structured import Tree
 from relcon.model.node import Node
 from relcon.release.lifecycle.withdrawals import fingerprint
 from relcon.release.manifest import as_list
 from relcon.release.observation import Observation
 
 
-class _Dumper(yaml.SafeDumper):
-    """Quotes only what relcon would misread, so that `1` and `1.10` are written as they were."""
-
-    yaml_implicit_resolvers = {  # noqa: RUF012
-        first: [resolver for resolver in resolvers if resolver[0].endswith((":null", ":merge"))]
-        for first, resolvers in yaml.SafeDumper.yaml_implicit_resolvers.items()
-    }
-
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
-_Dumper.add_representer(int, lambda dumper, number: dumper.represent_str(str(number)))
+def serialized(value: Any, original: Tree) -> bytes:
+    """In the format of the original. In YAML, `1` or `1.10` is quoted only if its author quoted it."""
+    if not original.untyped:
+        return json.format(json.Encoder(decimal_format="number").encode(value)) + b"\n"
+    written = list(_scalars(yaml.parse(original.source.text, yaml.CSafeLoader)))
+    plain = {key for key, event in written if not event.style} - {key for key, event in written if event.style}
+    events = list(yaml.parse(yaml.dump(value, Dumper=yaml.CSafeDumper, sort_keys=False), yaml.CSafeLoader))
+    for key, event in _scalars(events):
+        if key in plain:
+            event.style, event.implicit = None, (True, True)
+    return str(yaml.emit(events, Dumper=yaml.CSafeDumper, allow_unicode=True, width=120)).encode()
 
 
-def serialized(value: Any, path: str) -> bytes:
-    if path.lower().endswith((".yaml", ".yml")):
-        return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120).encode()
-    return json.format(json.Encoder(decimal_format="number").encode(value)) + b"\n"
+def _scalars(events: Iterable[yaml.Event]) -> Iterator[tuple[tuple[str, str], yaml.ScalarEvent]]:
+    """Each scalar, known by its text and that of the one before it, which is mostly its key."""
+    for before, event in pairwise(event for event in events if isinstance(event, yaml.ScalarEvent)):
+        yield (before.value, event.value), event
 
 
 def partial_manifest(bundle: Observation, written: dict[str, Any], gone: Mapping[Node, str]) -> dict[str, Any]:

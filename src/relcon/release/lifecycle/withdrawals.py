@@ -41,6 +41,8 @@ def observe_echoes(bundle: Observation) -> None:
             found = list(_echoes(read_document(bundle.inventory.read(path), path), withdrawals))
         except (InputError, LimitError):
             continue  # reported as unreadable when the file was first inspected
+        finally:
+            bundle.inventory.kept.pop(path, None)  # one document in memory at a time
         for withdrawal, location in found:
             bundle.add_fact("Echo", path, {"withdrawal": withdrawal}, location)
 
