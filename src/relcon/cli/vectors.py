@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -65,3 +66,20 @@ def run(target: str | None, validator: str, coverage: bool, mutate: bool, comman
         say(f"there is no vector in {suite.folder}")
     say(f"{len(results.reports) - results.failed} passed, {results.failed} failed")
     return 1 if results.failed or survivors or not results.reports else 0
+
+
+@vectors.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path), required=False)
+@click.option("--format", type=click.Choice(["text", "json"]), default="text", help="JSON names each escape.")
+@profile_option
+@at_option
+def evaluate(folder: Path | None, format: str, profile: str | None, at: Instant) -> None:
+    """Compare the release profile with baselines and ablations, on a folder of incidents or the built-in ones."""
+    from relcon.conformance.evaluation import experiment, incidents
+
+    found = incidents.find_incidents(folder or incidents.BUILT_IN_INCIDENTS)
+    results = list(experiment.evaluate(found, options_from(at, profile)))
+    if format == "json":
+        click.echo(json.dumps([result.to_json() for result in results], indent=2))
+    else:
+        click.echo("\n".join(experiment.table(results)))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from relcon.conformance.vectors import Vector, differences
 from relcon.documents.structured import load_tree
-from relcon.language.mutants import Mutant, mutants_of
+from relcon.language.ir import Program
+from relcon.language.mutants import mutants_of
 from relcon.language.python.module import generate_rules
 from relcon.model.errors import InputError
 from relcon.model.graph import Graph
@@ -21,10 +22,37 @@ from relcon.profile.native import run_rules
 EQUIVALENT = "equivalent-mutants.json"
 
 
-class _Case(NamedTuple):
-    vector: Vector
-    report: Report
-    graph: Graph
+class Variant:
+    """Some rules of a profile, changed, and compiled to run on graphs that the profile itself has judged."""
+
+    def __init__(self, profile: Profile, program: Program) -> None:
+        self.profile = profile
+        self.rules = {name: rule.info for name, rule in program.rules.items()}
+        static_source, graph_source = generate_rules(profile.schema, program)
+        self._shared: dict[str, Any] = {"CLASSES": profile.classes}
+        exec(static_source, self._shared)
+        self._code = compile_source(graph_source, "<variant>")
+        self._waives = any(rule.requirements[0].waives for rule in self.rules.values())
+
+    def judge_again(self, report: Report, graph: Graph) -> Report:
+        """The report as it would have been, or the same object if these rules have nothing to say either way."""
+        if not any(graph.members[rule.kind] for rule in self.rules.values()):
+            return report
+        bound: dict[str, Any] = self._shared | {"graph": graph}
+        exec(self._code, bound)
+        graph.on_rollback.clear()
+        rules, run = self.rules, bound["RUN"]
+        violations, _ = run_rules(rules, run, graph)
+        if self._waives or any(finding.severity == "waived" for finding in report.findings):
+            # A waiver acts on the findings of other rules, so then all of them run.
+            rules = self.profile.rules
+            violations, _ = run_rules(rules, graph.compiled["RUN"] | run, graph)
+        kept = [finding for finding in report.findings if finding.predicate not in rules]
+        if not violations and len(kept) == len(report.findings):
+            return report
+        again = Report(report.subject)
+        vars(again).update(vars(report), findings=kept + findings_of(self.profile, Outcome([], violations, {}, [], {})))
+        return again
 
 
 def known_equivalents(folder: Path) -> dict[str, str]:
@@ -40,39 +68,14 @@ def known_equivalents(folder: Path) -> dict[str, str]:
 
 def mutation_results(profile: Profile, runs: list[tuple[Vector, Report]]) -> Iterator[tuple[str, bool]]:
     """Each mutant's name, and whether a vector noticed it. The vectors must pass on the profile itself."""
-    cases = [
-        _Case(v, report, report.graph) for v, report in runs if report.graph and report.profile == profile.identity
-    ]
+    cases = [(vector, report) for vector, report in runs if report.profile == profile.identity]
     for mutant in mutants_of(profile.source.program, profile.identity.id):
-        static_source, graph_source = generate_rules(profile.schema, mutant.program)
-        shared: dict[str, Any] = {"CLASSES": profile.classes}
-        exec(static_source, shared)
-        code = compile_source(graph_source, "<mutant>")
-        noticed = False
-        for case in cases:
-            if any(case.graph.members[rule.info.kind] for rule in mutant.program.rules.values()):
-                bound: dict[str, Any] = shared | {"graph": case.graph}
-                exec(code, bound)
-                noticed = _notices(profile, mutant, case, bound["RUN"])
-                case.graph.on_rollback.clear()
-                if noticed:
-                    break
-        yield mutant.name, noticed
+        variant = Variant(profile, mutant.program)
+        # The vectors that fail these rules are the likeliest to notice.
+        cases.sort(key=lambda case: not any(finding.predicate in variant.rules for finding in case[1].findings))
+        yield mutant.name, any(_notices(variant, *case) for case in cases)
 
 
-def _notices(profile: Profile, mutant: Mutant, case: _Case, run: dict[str, Any]) -> bool:
-    rules = {name: rule.info for name, rule in mutant.program.rules.items()}
-    violations, _ = run_rules(rules, run, case.graph)
-    before = [finding for finding in case.report.findings if finding.predicate in rules]
-    waiving = {name: rule for name, rule in profile.rules.items() if rule.requirements[0].waives}
-    if not violations and not before and not waiving.keys() & rules:
-        return False
-    kept = [finding for finding in case.report.findings if finding.predicate not in rules]
-    if any(finding.severity == "waived" for finding in case.report.findings) or waiving.keys() & rules:
-        # A waiver acts on the findings of other rules, so then all of them run.
-        violations, _ = run_rules(profile.rules, case.graph.compiled["RUN"] | run, case.graph)
-        kept = [finding for finding in kept if finding.predicate not in profile.rules]
-    report = Report(case.report.subject)
-    vars(report).update(vars(case.report))
-    report.findings = kept + findings_of(profile, Outcome([], violations, {}, [], {}))
-    return bool(differences(case.vector, report.to_json()))
+def _notices(variant: Variant, vector: Vector, report: Report) -> bool:
+    again = variant.judge_again(report, report.graph) if report.graph else report
+    return again is not report and bool(differences(vector, again.to_json()))

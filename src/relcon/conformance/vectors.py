@@ -48,9 +48,6 @@ class Vector(NamedTuple):
             return str(self.settings["input"])
         return self.base.input_name if self.base else "log.jsonl" if (self.folder / "log.jsonl").exists() else "bundle"
 
-    def error(self, message: str) -> InputError:
-        return InputError(message, Location(str(self.folder / EXPECTED)))
-
 
 def vectors_folder(profile_folder: str) -> Path:
     return (
@@ -122,32 +119,41 @@ def laid_out(vector: Vector, validator: str = "native") -> Iterator[tuple[str, O
 def _lay_out(vector: Vector, root: Path) -> None:
     if vector.base:
         _lay_out(vector.base, root)
-    for entry in sorted(vector.folder.rglob("*")):
-        name = entry.relative_to(vector.folder).as_posix()
+    copy_files(vector.folder, root, but=EXPECTED)
+    apply_edits(vector.expected.get("edits", []), root, vector.folder / EXPECTED)
+
+
+def copy_files(folder: Path, root: Path, but: str = "") -> None:
+    for entry in sorted(folder.rglob("*")):
+        name = entry.relative_to(folder).as_posix()
         if entry.is_dir():
-            _inside(vector, root, name).mkdir(exist_ok=True)
-        elif name != EXPECTED:
-            shutil.copyfile(entry, _inside(vector, root, name))
-    for edit in vector.expected.get("edits", ()):
+            _inside(root, name, entry).mkdir(exist_ok=True)
+        elif name != but:
+            shutil.copyfile(entry, _inside(root, name, entry))
+
+
+def apply_edits(edits: list[dict[str, Any]], root: Path, written_in: Path) -> None:
+    for edit in edits:
         try:
-            _apply(vector, edit, _inside(vector, root, edit["path"]))
-        except (OSError, KeyError, TypeError) as error:
-            raise vector.error(f"cannot apply the edit {edit}: {error!r}") from None
+            _apply(edit, _inside(root, edit["path"], written_in))
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            cause = f"it has no {error}" if isinstance(error, KeyError) else getattr(error, "strerror", None) or error
+            raise InputError(f"cannot apply the edit {edit}: {cause}", Location(str(written_in))) from None
 
 
-def _inside(vector: Vector, root: Path, name: str) -> Path:
+def _inside(root: Path, name: str, written_in: Path) -> Path:
     path = root / PurePosixPath(name)
     if not path.resolve().is_relative_to(root):
-        raise vector.error(f"`{name}` lies outside the vector")
+        raise InputError(f"`{name}` lies outside the input", Location(str(written_in)))
     return path
 
 
-def _apply(vector: Vector, edit: dict[str, Any], path: Path) -> None:
+def _apply(edit: dict[str, Any], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if "replace" in edit:
         data, old = path.read_bytes(), edit["replace"].encode()
         if data.count(old) != 1:
-            raise vector.error(f"`{edit['replace']}` must occur once in {edit['path']}, not {data.count(old)} times")
+            raise ValueError(f"the text to replace must occur once, not {data.count(old)} times")
         path.write_bytes(data.replace(old, edit["with"].encode()))
     elif "append" in edit:
         path.write_bytes(path.read_bytes() + edit["append"].encode())

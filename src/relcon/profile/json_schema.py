@@ -65,7 +65,7 @@ class _Builder:
                 for sub in tagged
             ]
         written |= {"type": "object", "unevaluatedProperties": False}
-        return {"anyOf": [written, self._one(kind.fields[kind.shorthand])]} if kind.shorthand else written
+        return {"anyOf": [written, self._field(kind.fields[kind.shorthand])]} if kind.shorthand else written
 
     def _object(self, kind: Kind, given: str | None, inherited: dict[str, Field]) -> Json:
         fields = [f for f in kind.fields.values() if not f.observed and f.name != given and inherited.get(f.name) != f]

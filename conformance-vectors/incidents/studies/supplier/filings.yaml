@@ -1,0 +1,2 @@
+audited_years: 3
+sanctions: 0

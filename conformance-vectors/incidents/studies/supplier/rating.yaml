@@ -1,0 +1,2 @@
+score: 84
+tier: Preferred
