@@ -1,5 +1,6 @@
 """Bundles as people really save, pack and name them."""
 
+import hashlib
 import json
 import shutil
 import tarfile
@@ -46,6 +47,17 @@ def test_each_way_of_saving_a_file_gives_the_same_verdicts(study, faults, name, 
     assert faults(study) == set()
     (study / "ledger.csv").write_text("criterion,points\nall,61\n")
     assert faults(study) == CONTRADICTION | {("SIP_RC_ARTIFACT_CONTRADICTION", "certificate")}
+
+
+def test_a_stated_digest_that_only_line_endings_break_says_so(study):
+    data = (study / "ledger.csv").read_bytes()
+    edit(study / "release.yaml", "type: ledger", f"type: ledger\n    sha256: {hashlib.sha256(data).hexdigest()}")
+    (study / "ledger.csv").write_bytes(data.replace(b"\n", b"\r\n"))
+    (finding,) = relcon.check(study).findings
+    assert (finding.code, finding.witness[0].text) == (
+        "RELEASE_DIGEST_MISMATCH",
+        "only its line endings differ: they have become CRLF",
+    )
 
 
 def test_a_report_in_a_legacy_encoding_names_the_cause(study):

@@ -32,6 +32,9 @@ def with_excerpts(bundle: Observation, findings: list[Finding]) -> list[Finding]
         except (InputError, LimitError):
             return None
 
+    def scanned(line: str, name: str) -> set[tuple[str, int | None]]:
+        return {(one.kind, one.location.column) for one in bundle.sensitive.scan(line.encode(), name)}
+
     @cache
     def lines(path: str, number: int) -> tuple[str, str | None]:
         """A line as it is written, and as it may be shown."""
@@ -40,8 +43,8 @@ def with_excerpts(bundle: Observation, findings: list[Finding]) -> list[Finding]
         if line is None:
             return "", None
         # Markup or a line break can hide a secret from a scan of its line alone. Then the line is withheld.
-        alone = {(one.kind, one.location.column) for one in bundle.sensitive.scan(line.encode(), "line.txt")}
-        return line, bundle.sensitive.mask(line) if alone.issuperset(secrets.get((path, number), ())) else None
+        known = secrets.get((path, number), set()) | scanned(line, path)
+        return line, bundle.sensitive.mask(line) if known <= scanned(line, "line.txt") else None
 
     given: Counter[tuple[str, str]] = Counter()
     result = []

@@ -14,6 +14,7 @@ from relcon.model.errors import InputError, LimitError
 from relcon.model.location import Location, Place
 from relcon.release.contents import Contents, Link, Symbol
 from relcon.release.declarations import DEPENDENCY_EDGES
+from relcon.release.hashing import converted_endings
 from relcon.release.manifest import PERSONAL_DATA
 from relcon.release.observation import Observation
 
@@ -28,6 +29,15 @@ def record_oddities(bundle: Observation) -> None:
         if path not in lost:
             fields = {"path": path, "nature": nature, "detail": detail}
             bundle.graph.add("Oddity", fields, Location(path), name=path, key=str(index))
+
+
+def record_conversions(bundle: Observation) -> None:
+    """For each file without the digest that its artifact states, whether only its line endings changed."""
+    for artifact in bundle.graph.members["Artifact"]:
+        if artifact.sha256 and artifact.file and (stated := artifact.sha256[-64:].lower()) != artifact.digest:
+            path = artifact.file.path
+            if endings := converted_endings(bundle.inventory.disk_path(path), path, stated):
+                bundle.graph.add("Conversion", {"artifact": artifact, "line_endings": endings}, owner=artifact)
 
 
 def drop_self_matches(bundle: Observation, found: dict[str, Contents]) -> None:

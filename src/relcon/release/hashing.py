@@ -9,7 +9,7 @@ from stat import S_ISREG
 from typing import Generic, Protocol, TypeVar
 
 from relcon.model.errors import InputError
-from relcon.model.limits import LIMITS
+from relcon.model.limits import LIMITS, MIB
 from relcon.model.location import Location
 
 T = TypeVar("T")
@@ -128,3 +128,16 @@ class Hasher(Generic[T]):
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             yield from pool.map(large_file, items)
+
+
+def converted_endings(disk_path: str, path: str, wanted: str) -> str | None:
+    """What the line endings have become, if converting them back gives the wanted digest."""
+    as_lf, as_crlf = sha256(), sha256()
+    with open(open_regular(disk_path, path)[0], "rb") as file:
+        while chunk := file.read(MIB):
+            if chunk.endswith(b"\r"):
+                chunk += file.read(1)
+            chunk = chunk.replace(b"\r\n", b"\n")
+            as_lf.update(chunk)
+            as_crlf.update(chunk.replace(b"\n", b"\r\n"))
+    return {as_lf.hexdigest(): "CRLF", as_crlf.hexdigest(): "LF"}.get(wanted)

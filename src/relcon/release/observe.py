@@ -12,7 +12,7 @@ from relcon.profile.loading import load_profile
 from relcon.release.bindings import record_bindings, record_thresholds
 from relcon.release.contents import Contents
 from relcon.release.declarations import Declarations
-from relcon.release.file_facts import drop_self_matches, record_contents, record_oddities
+from relcon.release.file_facts import drop_self_matches, record_contents, record_conversions, record_oddities
 from relcon.release.hashing import Progress
 from relcon.release.observation import Observation
 from relcon.release.opening import MANIFEST_NAMES, open_bundle
@@ -45,6 +45,7 @@ def _observe(bundle: Observation, progress: Progress | None) -> None:
     _record_bundle(bundle)
     record_oddities(bundle)
     bundle.graph.link()
+    record_conversions(bundle)
     record_thresholds(bundle)
     record_values(bundle)
     record_bindings(bundle)

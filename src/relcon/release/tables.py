@@ -7,7 +7,6 @@ their numbers, so no wrong number can go looking for a row that excuses it.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from relcon.documents.cells import Column, Grid, grids
@@ -144,4 +143,6 @@ def _row_names(grid: Grid, column: int) -> list[str]:
     """A blank first cell repeats the one above, as in a table whose rows are grouped."""
     spellings = {text: loose(text) for text in set(grid.texts(column))}
     names = [spellings[text] for text in grid.texts(column)]
-    return list(accumulate(names, lambda above, name: name or above)) if column == 0 else names
+    for row in range(1, len(names) if column == 0 else 0):
+        names[row] = names[row] or names[row - 1]
+    return names

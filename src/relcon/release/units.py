@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from unicodedata import normalize
 
+from relcon.documents.numbers import Number
+
 _SPELLINGS = (
     "% percent pct; $ usd us$ dollar 美元; € eur euro 欧元; £ gbp; °C celsius degc; °F fahrenheit degf; K kelvin; "
     "kg kilogram 公斤 千克; g gram 克; mg milligram 毫克; μg microgram ug 微克; t tonne 吨; lb lbs; "
@@ -25,9 +27,9 @@ def _symbol(unit: str) -> str:
     return unit
 
 
-def spelt(unit: str | None, declared: Iterable[str] = ()) -> str | None:
-    """A unit in the declared spelling that means the same, or else as its symbol."""
-    if unit is None:
+def unit_of(number: Number, declared: Iterable[str] = ()) -> str | None:
+    """The unit of a number, in the declared spelling that means the same, or else as its symbol."""
+    symbol = _symbol(number.unit or number.word)
+    if number.unit is None and (len(number.word) <= 3 or symbol == number.word):
         return None
-    symbol = _symbol(unit)
     return next((spelling for spelling in declared if _symbol(spelling) == symbol), symbol)

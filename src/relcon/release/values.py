@@ -14,7 +14,7 @@ from relcon.model.location import locate
 from relcon.model.node import Node
 from relcon.model.values import EXACT
 from relcon.release.observation import Observation
-from relcon.release.units import spelt
+from relcon.release.units import unit_of
 
 
 def document_of(bundle: Observation, artifact: Node) -> Document:
@@ -30,7 +30,7 @@ def cell_fields(bundle: Observation, reading: Reading, units: Sequence[str] = ()
         return {} if reading.missing else {"text": bundle.sensitive.mask(reading.text[:200])}
     if number.alternative is not None:
         raise InputError(ambiguity(reading), locate(reading.place))
-    return {"number": number.value, "unit": spelt((reading.number or number).unit, units)}
+    return {"number": number.value, "unit": unit_of(reading.number or number, units)}
 
 
 def record_shown_number(
@@ -39,7 +39,7 @@ def record_shown_number(
     fields = {"binding": binding, "text": bundle.sensitive.mask(reading.text[:200]) or "nothing", "cell": cell}
     if number := reading.number:
         margin = EXACT.multiply(number.step, Decimal("0.5"))
-        unit = spelt(number.unit, units)
+        unit = unit_of(number, units)
         fields |= {"number": number.value, "margin": margin, "alternative": number.alternative, "unit": unit}
     bundle.graph.add("ShownNumber", fields, reading.place, binding)
 
@@ -147,4 +147,4 @@ def _fractions(weights: Column) -> list[Decimal | None]:
 def _units(value: Node, column: Column, rows: Sequence[int]) -> dict[int, str | None]:
     """The unit of each of the rows where one may first appear."""
     firsts = column.units.values() if not value.row or not column.units else rows
-    return {row: spelt(number.unit, value.unit) for row in firsts if (number := column.reading(row).number)}
+    return {row: unit_of(number, value.unit) for row in firsts if (number := column.reading(row).number)}
