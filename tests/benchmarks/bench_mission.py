@@ -86,8 +86,8 @@ def opa(scratch):
         return subprocess.run(command, input=given, cwd=scratch, capture_output=True, text=True, check=True).stdout
 
     allowed = [run(request, "eval", "--format", "raw").strip() == "ALLOW" for request in REQUESTS]
-    figures = json.loads(run(REQUESTS[0], "bench", "--format", "json", "--metrics=false"))
-    return allowed, Timing(figures["T"] / figures["N"] / 1e9)
+    figures = json.loads(run(REQUESTS[0], "bench", "--format", "json"))
+    return allowed, Timing(figures["Extra"]["histogram_timer_rego_query_eval_ns_median"] / 1e9)
 
 
 def cedar(repeats):
@@ -99,7 +99,7 @@ def cedar(repeats):
     policies, entities = cedarpy.PolicySet.from_str(CEDAR), cedarpy.Entities.from_json_str(json.dumps(entities))
     requests = [
         {"principal": f'Actor::"{actor}"', "action": 'Action::"act"', "resource": 'Mission::"risk-review"'}
-        | {"context": {"act": act, "capability": capability, "now": NOW}}
+        | {"context": json.dumps({"act": act, "capability": capability, "now": NOW})}
         for actor, act, capability in REQUESTS
     ]
     allowed = [cedarpy.is_authorized(request, policies, entities).allowed for request in requests]

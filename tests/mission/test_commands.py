@@ -80,4 +80,4 @@ def test_the_worked_example_links_its_mission_and_its_release(tmp_path):
     unsigned = shutil.copytree(study, out / "unsigned", ignore=shutil.ignore_patterns(".relcon"))
     assert "which does not pass" in run("verify", log, unsigned, *trust).stdout
     (unsigned / "report.md").write_text((study / "report.md").read_text() + "\nMore.\n")
-    assert "cites other content" in run("check", log, unsigned).stdout
+    assert "cites other content" in run("check", log, study, unsigned).stdout

@@ -35,9 +35,10 @@ def log_report(releases: list[LinkedRelease], path: str, options: Options) -> Re
     try:
         with paused_gc():
             history = observe_log(path, options)
-            for release in releases:
+            for number, release in enumerate(releases):
                 facts = release._asdict() | {"last_receipt": history.receipts[-1] if history.receipts else None}
-                history.graph.add("LinkedRelease", facts, name=facts.pop("name"))
+                del facts["name"]
+                history.graph.add("LinkedRelease", facts, name=release.name, key=str(number))
             report = judge_history(history, options)
     except RelconError as error:
         return Report(os.path.basename(path), path, error)

@@ -74,9 +74,10 @@ class History:
 
         def excerpt(place: Location | None) -> str | None:
             lines = self.source.lines
-            if place is None or place.path != self.source.path or not place.column or not place.line:
+            if place is None or place.path != self.source.path or not place.line or place.line > len(lines):
                 return None
-            line = lines[place.line - 1]
+            if not (line := lines[place.line - 1]).strip():
+                return None
             return None if redact(line, parse_json(line, place))[1] else line.decode()
 
         return [finding._replace(excerpt=excerpt(finding.location)) for finding in findings]
