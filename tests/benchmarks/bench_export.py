@@ -6,12 +6,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from pyoxigraph import RdfFormat, parse
-
 from benchmarks.harness import Row, main, time_call
+from pyoxigraph import RdfFormat, parse
+from support import six_checks
+
 from relcon.api.exporting import to_dataset, write_export
 from relcon.api.judging import check
-from support import six_checks
 
 RDFLIB_NAMES = {"turtle": "turtle", "trig": "trig", "nquads": "nquads", "jsonld": "json-ld"}
 

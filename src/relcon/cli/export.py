@@ -23,13 +23,15 @@ from relcon.rdf.terms import SYNTAXES
 @judging_options
 def export(path: str, syntax: str | None, output: str | None, **choices: Any) -> int:
     """Write the graph of a release or mission, with its verdict, as RDF. Exits 0 whatever the verdict."""
+    from relcon.api.destinations import refuse_inputs
     from relcon.api.exporting import write_export
     from relcon.api.judging import judge_path
     from relcon.rdf.export import serialize
 
-    report = judge_path(path, options_from(**choices))
+    options = options_from(**choices)
     if output is None or output == "-":
-        click.get_binary_stream("stdout").writelines(serialize(report, syntax or "turtle"))
+        click.get_binary_stream("stdout").writelines(serialize(judge_path(path, options), syntax or "turtle"))
     else:
-        write_export(report, output, syntax)
+        refuse_inputs(output, [path], options)
+        write_export(judge_path(path, options), output, syntax)
     return 0

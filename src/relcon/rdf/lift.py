@@ -77,7 +77,7 @@ class Lift:
             return terms.value_of(text, datatype)
         return self.nodes.get(text) or Unresolved(terms.written_name(text))
 
-    def descriptions(self) -> Iterator[Description]:
+    def descriptions(self, *, with_rejected: bool = True) -> Iterator[Description]:
         """Every subject, in a fixed order."""
         spell, node_terms = self.spell, self.terms
         is_a = spell(terms.TYPE)
@@ -85,7 +85,7 @@ class Lift:
         yield self.run, [f"{is_a} {spell(terms.RUN)}", f"{spell(terms.RUN_TIME)} {time}"]
 
         rejected: dict[Node, list[Rejected]] = {}
-        for entry in self.graph.rejected:
+        for entry in self.graph.rejected if with_rejected else ():
             rejected.setdefault(entry.node, []).append(entry)
         named, owned = spell(terms.NODE_NAME) + " ", spell(terms.NODE_OWNER) + " "
         plans: dict[type[Node], tuple[list[str], list[_Column]]] = {}

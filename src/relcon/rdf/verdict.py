@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from os.path import basename
 from typing import Any
 
-from relcon.model.location import Location
+from relcon.model.location import Location, locate
 from relcon.model.report import Report
 from relcon.model.schema import RC
 from relcon.model.values import Foreign
@@ -74,11 +74,15 @@ def verdict(lift: Lift, report: Report) -> Iterator[Description]:
 
 
 def sources(lift: Lift, report: Report) -> Iterator[Description]:
-    """The place of each fact that was read inside a document. Finding those in a manifest would cost a second parse."""
-    for node in lift.graph:
-        place = node._place
-        if isinstance(place, Location) and any(place[1:]):
-            yield lift.terms[node], _statements(lift, _source(place, report))
+    """Where in its file each observed fact was read. What an author wrote is found by its name."""
+    is_imported = lift.graph.base is not None
+    for name, nodes in lift.graph.members.items():
+        for node in nodes if lift.graph.schema[name].observed else ():
+            # An imported fact keeps the place that it came with; its line in the RDF file is no such place.
+            if node._kind.name == name and (isinstance(node._place, Location) or not is_imported):
+                place = locate(node._place)
+                if place is not None and any(place[1:]):
+                    yield lift.terms[node], _statements(lift, _source(place, report))
 
 
 def _source(location: Location | None, report: Report) -> Pairs:

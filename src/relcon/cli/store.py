@@ -1,0 +1,164 @@
+"""`relcon store load`, `query` and `check`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from relcon.cli.common import Command, at_option, judging_options, options_from, profile_option, say
+from relcon.model.errors import UsageError
+from relcon.model.values import Instant
+from relcon.output.escaping import printable
+
+if TYPE_CHECKING:
+    from relcon.store.backend import Backend
+    from relcon.store.graphs import Stored
+
+
+@click.group()
+def store() -> None:
+    """Keep releases and missions in a triple store.
+
+    A server's credentials come from RELCON_STORE_USER and RELCON_STORE_PASSWORD, RELCON_STORE_TOKEN, or the URL.
+    """
+
+
+def _store_options(command: Command) -> Command:
+    command = click.option("--endpoint", metavar="URL", help="A SPARQL 1.1 server.")(command)
+    return click.option("--store", "folder", metavar="DIR", help="The folder of an embedded store.")(command)
+
+
+def _open(folder: str | None, endpoint: str | None, updates: str | None = None, *, writable: bool = False) -> Backend:
+    if folder and not endpoint and not updates:
+        from relcon.store.embedded import in_folder
+
+        return in_folder(folder, writable=writable)
+    if endpoint and not folder:
+        from relcon.store.endpoint import Endpoint
+
+        credentials = {part: os.environ.get(f"RELCON_STORE_{part.upper()}") for part in ("user", "password", "token")}
+        return Endpoint(endpoint, updates, **credentials)
+    raise UsageError("give either --store DIR or --endpoint URL")
+
+
+def _warn(line: str) -> None:
+    click.echo(printable(line), err=True)
+
+
+@store.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@_store_options
+@click.option("--update-endpoint", "updates", metavar="URL", help="Where the server takes updates, if elsewhere.")
+@click.option("--verify", is_flag=True, help="Judge as `verify` does.")
+@click.option("--scheduler", metavar="ADDRESS", help="Judge the inputs on this Dask cluster.")
+@judging_options
+def load(
+    paths: tuple[str, ...],
+    folder: str | None,
+    endpoint: str | None,
+    updates: str | None,
+    scheduler: str | None,
+    **choices: Any,
+) -> int:
+    """Judge each input, and keep its graph and verdict. Exits 0 whatever the verdicts, and 2 if one did not load."""
+    from relcon.output.progress import with_progress
+    from relcon.store.graphs import CHANGED, load_paths
+
+    options = options_from(**choices)
+    if folder:
+        from relcon.api.destinations import refuse_inputs
+
+        refuse_inputs(os.path.join(folder, "CURRENT"), paths, options)
+    counts = dict.fromkeys(("loaded", "unchanged", "failed"), 0)
+    with closing(_open(folder, endpoint, updates, writable=True)) as backend:
+        results = list(with_progress(load_paths(backend, paths, options, scheduler), len(paths)))
+    for outcome, parcel in results:
+        if outcome == "altered":
+            _warn(f"warning: {parcel.path}: {CHANGED}, so `relcon store check` will refuse it")
+            outcome = "loaded"
+        counts[outcome] += 1
+        if parcel.error:
+            _warn(f"error: {parcel.path} was not loaded: {parcel.error}")
+        else:
+            say(
+                f"{outcome} {parcel.subject} ({'conforms' if parcel.conforms else 'does not conform'}) as {parcel.graph}"
+            )
+    if len(paths) > 1:
+        say(", ".join(f"{count} {outcome}" for outcome, count in counts.items()))
+    return 2 if counts["failed"] else 0
+
+
+class _QueryCommand(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from relcon.store.asking import questions
+
+        with formatter.section("Questions"):
+            formatter.write_dl(
+                [
+                    (
+                        " ".join([name, *(f"{p}=" if p in each.needs else f"[{p}=]" for p in each.parameters)]),
+                        each.summary,
+                    )
+                    for name, each in questions().items()
+                ]
+            )
+
+
+@store.command(cls=_QueryCommand)
+@click.argument("query")
+@click.argument("pairs", metavar="[NAME=VALUE]...", nargs=-1)
+@_store_options
+@click.option("--format", type=click.Choice(["text", "json", "csv"]), default="text")
+@at_option
+def query(
+    query: str, pairs: tuple[str, ...], folder: str | None, endpoint: str | None, format: str, at: Instant
+) -> int:
+    """Answer a named question, or SPARQL given as text, as a file ending in .rq or .sparql, or as - for standard input."""
+    from relcon.store import tables
+    from relcon.store.asking import ask
+
+    arguments = {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
+    if len(arguments) != len(pairs):
+        raise UsageError("a parameter is given twice")
+    if query == "-" or query.endswith((".rq", ".sparql")):
+        from relcon.documents.source import decode
+
+        with click.open_file(query, "rb") as file:
+            query = decode(file.read(), query)
+    with closing(_open(folder, endpoint)) as backend:
+        table = ask(backend, query, arguments, at)
+    if format == "text":
+        click.echo("".join(_aligned(tables.cells(table))), nl=False)
+    else:
+        click.echo((tables.as_json if format == "json" else tables.as_csv)(table).encode(), nl=False)
+    return 0
+
+
+def _aligned(rows: list[list[str]]) -> Iterator[str]:
+    rows = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(map(str.ljust, row, widths)).rstrip() + "\n"
+
+
+@store.command()
+@_store_options
+@profile_option
+@click.option("--format", type=click.Choice(["text", "json", "junit"]), default="text")
+@at_option
+def check(folder: str | None, endpoint: str | None, format: str, **choices: Any) -> int:
+    """Run a profile's SPARQL on every stored graph; by default the profile that each was loaded under."""
+    from relcon.output.entry import Entry
+    from relcon.output.formats import Target, deliver
+    from relcon.store.checking import check_store
+
+    def skip(stored: Stored) -> None:
+        _warn(f"skipped {stored.subject}, which is of the profile `{stored.profile}`")
+
+    with closing(_open(folder, endpoint)) as backend:
+        entries = [Entry(report) for report in check_store(backend, options_from(**choices), skip)]
+    return deliver(entries, [Target(format)])

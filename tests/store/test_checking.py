@@ -1,0 +1,114 @@
+"""`store check` finds what `check` finds. With RELCON_ALL_VECTORS set, every vector is tried and not a sample."""
+
+import json
+import os
+
+import pytest
+from support.examples import AT, MISSION, RELEASE, run_relcon
+from support.stores import checked, load
+from support.tiny_profile import PREFIXES, write_profile
+
+from relcon.api.judging import judge_path
+from relcon.conformance.vectors import find_vectors, laid_out
+from relcon.store.backend import QueryRefusedError
+from relcon.store.graphs import parcel_of, put
+
+VECTORS = [vector for vector in find_vectors() if "error" not in vector.expected]
+ONE_A_PROFILE = {vector.folder.parent: vector for vector in VECTORS if not vector.expected["conforms"]}
+SAMPLE = VECTORS if os.environ.get("RELCON_ALL_VECTORS") else list(ONE_A_PROFILE.values())
+
+RULES = """
+rule is_small: LARGE { "An item is small." for item in Item require item.size < 10 }
+rule in_time: LATE { "It is not due yet." for item in Item require item.due > now }
+"""
+ITEM = '<a> a ex:Item ; ex:id "a" ; rc:seq 1 ; ex:due "2026-08-01T00:00:00Z"^^xsd:dateTime ; ex:size '
+
+
+def findings(report):
+    return {(f.code, f.severity, f.subject, f.expected, f.observed) for f in report.findings}
+
+
+def unevaluated(report):
+    return {predicate.name for predicate in report.predicates if predicate.prevented_by == ("the store",)}
+
+
+def load_item(store, folder, size, rules=RULES):
+    (folder / "item.ttl").write_text(f"{PREFIXES}{ITEM}{size} .")
+    profile = write_profile(folder / "tiny", rules)
+    load(store, folder / "item.ttl", profile=profile)
+    return profile
+
+
+@pytest.mark.parametrize("vector", SAMPLE, ids=lambda vector: vector.name)
+def test_vectors(vector, store, kind):
+    with laid_out(vector) as (path, options):
+        expected = judge_path(path, options)
+        put(store, parcel_of(path, options))
+        (report,) = checked(store, options.profile, options.at)
+    assert report.error is None
+    assert findings(report) == findings(expected)
+    differing = {predicate.name for predicate in set(report.predicates) ^ set(expected.predicates)}
+    assert differing == unevaluated(report)
+    assert kind == "virtuoso" or not differing, report.notes
+    assert report.conforms == (expected.conforms and not differing)
+
+
+def test_rules_run_in_the_store_at_the_time_of_the_check(store, tmp_path):
+    profile = load_item(store, tmp_path, 12.5)
+    (report,) = checked(store, profile)
+    assert (findings(report), unevaluated(report)) == ({("LARGE", "error", "a", "10", "12.5")}, set())
+    (report,) = checked(store, profile, at="2026-09-01")
+    assert ({finding.code for finding in report.findings}, unevaluated(report)) == ({"LARGE", "LATE"}, set())
+
+
+def test_a_value_that_breaks_its_shape_is_missing_to_the_rules(store, tmp_path):
+    (report,) = checked(store, load_item(store, tmp_path, -1))
+    assert len(report.findings) == 2
+    assert (unevaluated(report), "on a copy in memory" in report.notes[-1]) == (set(), True)
+
+
+@pytest.mark.parametrize("kind", ["embedded", "oxigraph"])
+def test_a_number_beyond_the_store_is_reported(store, tmp_path):
+    (report,) = checked(store, load_item(store, tmp_path, "9.9999999999999999999999"))
+    assert (report.findings, unevaluated(report), report.conforms) == ([], {"is_small"}, False)
+
+
+@pytest.mark.parametrize("kind", ["embedded"])
+@pytest.mark.parametrize("fault", ["refuses", "finds nothing", "counts nothing"])
+def test_a_rule_that_the_store_gets_wrong_is_never_passed(fault, store, tmp_path, monkeypatch):
+    profile, query = load_item(store, tmp_path, 12 if fault == "finds nothing" else 1), store.query
+
+    def faulty(sparql, graph=None):
+        table = query(sparql, graph)
+        if graph and fault == "refuses":
+            raise QueryRefusedError("not supported")
+        return (
+            table._replace(rows=[]) if ("value" if fault == "finds nothing" else "checked") in table.columns else table
+        )
+
+    monkeypatch.setattr(store, "query", faulty)
+    (report,) = checked(store, profile)
+    assert ("is_small" in unevaluated(report), report.conforms) == (True, False)
+    assert any("did not evaluate `is_small`" in note for note in report.notes)
+
+
+def test_a_graph_of_an_own_profile_needs_that_profile(store, tmp_path):
+    load_item(store, tmp_path, 1)
+    (report,) = checked(store)
+    assert (report.exit_status, "--profile" in report.error.message) == (2, True)
+
+
+def test_a_new_rule_on_past_releases(where, tmp_path):
+    (tmp_path / "audit").mkdir()
+    (tmp_path / "audit/profile.rules").write_text(
+        """profile "audit" { version "1" extends "release" }
+        rule reports_are_versioned: AUDIT_UNVERSIONED { "A report has a version." for r in Report require has r.version }"""
+    )
+    assert run_relcon("store", "load", RELEASE, MISSION, "--at", AT, *where).returncode == 0
+    done = run_relcon("store", "check", "--profile", tmp_path / "audit", "--format", "json", *where)
+    report = json.loads(done.stdout)
+    assert [(finding["code"], finding["subject"]) for finding in report["findings"]] == [
+        ("AUDIT_UNVERSIONED", "report")
+    ]
+    assert [each["status"] for each in report["predicates"] if each["name"] == "reports_are_versioned"] == ["failed"]
+    assert (done.returncode, "skipped risk-review" in done.stderr) == (1, True)

@@ -1,0 +1,115 @@
+import json
+
+import pytest
+from support.examples import AT, MISSION, RELEASE, dishonest_release, edited_release, run_relcon
+from support.stores import answers, checked, load
+
+from relcon import RelconError
+from relcon.store.backend import StoreError
+from relcon.store.endpoint import Endpoint
+from relcon.store.graphs import fetch, stored_graphs
+
+LATER = "2026-08-01T00:00:00Z"
+
+
+def times(store):
+    return answers(store, "SELECT ?time WHERE { ?run rc:runTime ?time }", "time")
+
+
+def test_loading_again_adds_nothing(store):
+    assert load(store, RELEASE, MISSION, RELEASE) == ["loaded", "loaded", "unchanged"]
+    assert load(store, RELEASE, at=LATER) == ["loaded"]
+    assert sorted(times(store)) == [(AT,), (LATER,)]
+    assert [(each.subject, each.profile) for each in stored_graphs(store)] == [
+        ("market-study", "release"),
+        ("risk-review", "mission"),
+    ]
+
+
+class Failing(Endpoint):
+    """Loses its connection for good after some updates."""
+
+    def __init__(self, url, updates):
+        super().__init__(url)
+        self.updates = updates
+
+    def update(self, sparql):
+        self.updates -= 1
+        if self.updates < 0:
+            raise StoreError("no answer")
+        super().update(sparql)
+
+
+@pytest.mark.parametrize("kind", ["oxigraph", "virtuoso"])
+@pytest.mark.parametrize("was_loaded", [False, True])
+def test_a_load_that_stops_anywhere_leaves_nothing_that_looks_whole(store, url, was_loaded):
+    if was_loaded:
+        load(store, RELEASE, at=LATER)
+    for updates in range(100):
+        try:
+            load(Failing(url, updates), RELEASE)
+            break
+        except StoreError:
+            whole = [stored for stored in stored_graphs(store) if stored.digest]
+            assert [fetch(store, stored).values("https://w3id.org/relcon#runTime") for stored in whole] in (
+                [],
+                [[LATER]],
+            )
+            assert len(answers(store, "evidence", "release", evidence="survey")) == len(whole)
+            if was_loaded and updates < 3:
+                assert whole
+    assert 4 < updates < 99
+    assert times(store) == [(AT,)]
+
+
+def test_a_graph_that_is_unfinished_or_edited_is_not_judged_and_is_mended_by_a_load(store):
+    load(store, MISSION)
+    (stored,) = stored_graphs(store)
+    for predicate, cause in (("basis", "does not give back what was loaded"), ("storedDigest", "did not finish")):
+        store.update(f"DELETE WHERE {{ GRAPH <{stored.graph}> {{ ?s <https://w3id.org/relcon#{predicate}> ?o }} }}")
+        (report,) = checked(store)
+        assert (report.exit_status, cause in report.error.message) == (2, True)
+        assert load(store, MISSION) == ["loaded"]
+
+
+def test_a_store_that_rounds_is_found_out(store, kind, tmp_path):
+    bundle = edited_release(tmp_path / "b", ("release.yaml", ">= 80", ">= 79.99999999999999999999999"))
+    assert load(store, bundle) == ["altered" if kind == "virtuoso" else "loaded"]
+    if kind == "virtuoso":
+        assert "rounds numbers" in checked(store)[0].error.message
+
+
+def test_an_empty_store_is_no_pass(store):
+    with pytest.raises(RelconError, match="holds no graph"):
+        checked(store)
+
+
+def test_one_bad_input_does_not_stop_the_rest(where, tmp_path):
+    done = run_relcon("store", "load", RELEASE, tmp_path / "absent", dishonest_release(tmp_path / "lie"), *where)
+    assert (done.returncode, done.stdout.split("\n")[-2]) == (2, "2 loaded, 0 unchanged, 1 failed")
+    assert "absent was not loaded" in done.stderr
+    done = run_relcon("store", "query", "evidence", "evidence=survey", "--format", "json", *where)
+    assert sorted(row["conforms"]["value"] for row in json.loads(done.stdout)["results"]["bindings"]) == [
+        "false",
+        "true",
+    ]
+
+
+def test_a_store_is_made_only_by_load_and_only_where_it_harms_nothing(tmp_path):
+    bundle = edited_release(tmp_path / "bundle")
+    (tmp_path / "notes.txt").touch()
+    for arguments, cause in (
+        (["query", "waivers", "--store", tmp_path / "typo"], "there is no store here"),
+        (["load", bundle, "--store", tmp_path], "holds other files"),
+        (["load", bundle, "--store", bundle / "store"], "lies inside"),
+        (["check"], "either --store DIR or --endpoint URL"),
+    ):
+        done = run_relcon("store", *arguments)
+        assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["bundle", "notes.txt"]
+    assert not (bundle / "store").exists()
+
+
+@pytest.mark.parametrize("kind", ["embedded"])
+def test_a_second_writer_is_told_why_it_must_wait(store, where):
+    assert "another process is writing" in run_relcon("store", "load", MISSION, *where).stderr
