@@ -7,6 +7,7 @@ import re
 from relcon.documents.cells import at_pointer, find_cells
 from relcon.documents.document import Document, Reading
 from relcon.documents.prose import Status, find_statuses, numbers_after, statuses_in
+from relcon.documents.reader import format_of
 from relcon.model.errors import InputError
 from relcon.model.node import Node
 from relcon.model.values import parse_number
@@ -78,8 +79,14 @@ def _addressed(binding: Node, document: Document) -> list[Reading]:
     if binding.pointer is not None:
         return [at_pointer(document, binding.pointer)]
     if binding.row and binding.column is not None:
-        return find_cells(document, binding.row, binding.column, within=binding.within)
+        column, *row = (_as_displayed(name, document) for name in (binding.column, *binding.row))
+        return find_cells(document, row, column, within=binding.within)
     return []
+
+
+def _as_displayed(name: str, document: Document) -> str:
+    """A name copied from Markdown source keeps escapes that no reader sees."""
+    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", name) if format_of(document.path) == "markdown" else name
 
 
 def _record_statuses(bundle: Observation, binding: Node, document: Document) -> None:

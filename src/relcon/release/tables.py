@@ -28,8 +28,8 @@ class Pairing(NamedTuple):
 
 
 def loose(name: str) -> str:
-    """`mass_msun` in a data file is `Mass msun` in a report."""
-    return name_key(name.replace("_", " "))
+    """`mass_msun` in a data file is `Mass msun` in a report, and Markdown does not display its escapes."""
+    return name_key(name.replace("_", " ").replace("\\", ""))
 
 
 def is_numeric(grid: Grid, column: int) -> bool:
