@@ -5,10 +5,10 @@ from functools import cache
 from importlib.metadata import distribution
 
 import jsonschema_rs
+from support.examples import EXAMPLES
 
 from relcon.model.location import Location
 from relcon.model.report import Finding, Report
-from support.examples import EXAMPLES
 
 MARKUP = "<img src=x onerror=alert(1)>]]>&amp;\"'{0}[a](0)%0A"
 

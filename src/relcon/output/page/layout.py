@@ -11,7 +11,7 @@ from relcon.output.page.drawing import Arrow, Box, Network
 BOX_WIDTH, BOX_HEIGHT = 142, 46
 
 _COLUMN = BOX_WIDTH + 46
-_GAP = 16
+_GAP = 22
 _MARGIN = 18
 _SHELF = 1130
 _SWEEPS = 4
@@ -28,7 +28,7 @@ def lay_out(title: str, caption: str, boxes: list[Box], arrows: list[Arrow]) -> 
     for keys in _parts(boxes, arrows):
         part = _Part([box for box in boxes if box.key in keys], [arrow for arrow in arrows if arrow.source in keys])
         if left and left + part.width > _SHELF:
-            left, top = 0, bottom + 1.5 * _GAP
+            left, top = 0, bottom + 1.25 * _GAP
         placed += part.boxes_at(left + _MARGIN, top + _MARGIN)
         routed += part.arrows_at(left + _MARGIN, top + _MARGIN)
         right, bottom = max(right, left + part.width), max(bottom, top + part.height)
@@ -89,8 +89,11 @@ class _Part:
         y: dict[Slot, float] = {}
         for slots in columns:
             y |= _spaced(dict.fromkeys(slots, 0.0))
-        for side in (-1, 1) * _SWEEPS + (-1,):
-            for slots in columns[::-side]:
+        # The fullest column cannot give way, so in the end the others line up with it.
+        fullest = columns.index(max(columns, key=len))
+        sweeps = [(-1, columns), (1, columns[::-1])] * _SWEEPS
+        for side, order in (*sweeps, (1, columns[:fullest][::-1]), (-1, columns[fullest + 1 :])):
+            for slots in order:
                 y |= _spaced({slot: self._pull(slot, side, y) for slot in slots})
         top = min(centre - _size(slot) / 2 for slot, centre in y.items())
         return {slot: round(centre - top) for slot, centre in y.items()}

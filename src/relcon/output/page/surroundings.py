@@ -15,8 +15,7 @@ MOST_ARROWS = 300
 _WHOLE_NODES = 80
 _MOST_NODES = 120
 _MOST_SEEDS = 30
-_NEIGHBOURS = 4
-_STEPS = 3
+_NEIGHBOURS = (4, 2, 1)  # of each node, at each step away from a seed
 
 
 class Faults:
@@ -61,11 +60,11 @@ class Links:
         if self.is_small:
             return list(chosen | dict.fromkeys(self.before))
         ends = [(side, node) for side in (self.after, self.before) for node in chosen]
-        for _ in range(_STEPS):
+        for most in _NEIGHBOURS:
             reached = []
             for side, node in ends:
                 fresh = (other for other in side[node] if other not in chosen)
-                room = min(_NEIGHBOURS, _MOST_NODES - len(chosen))
+                room = min(most, _MOST_NODES - len(chosen))
                 for other in nsmallest(room, fresh, key=lambda other: other not in marks):
                     chosen[other] = None
                     reached.append((side, other))
