@@ -1,6 +1,5 @@
 import pytest
 from support import hiding, saved_files
-
 from support.saved_files import VERSIONS, WRITERS, by_chromium, by_libreoffice
 
 
@@ -31,7 +30,8 @@ def libreoffice(tmp_path_factory):
 @pytest.fixture(scope="session")
 def chromium(tmp_path_factory):
     folder = tmp_path_factory.mktemp("chromium")
-    pages = {version: saved_files.html(*shown) for version, shown in VERSIONS.items()} | {"hiding": hiding.page()}
+    pages = {version: saved_files.html(*shown) for version, shown in VERSIONS.items()}
+    pages |= {"hiding": hiding.page(), "wrapped": hiding.wrapped_table()}
     return {name: by_chromium(folder, name, page) for name, page in pages.items()}
 
 

@@ -1,13 +1,16 @@
 import io
+from itertools import permutations
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 from support.hiding import SECRET
 from support.looking import read, shown, values
 
-from relcon.documents.cells import find_cells
+from relcon.documents.cells import find_cells, find_column
 from relcon.documents.disclosure import Scanner
+from relcon.documents.prose import find_phrase
 from relcon.model.errors import InputError
+from relcon.model.location import locate
 
 
 def drawn(draw, **options):
@@ -62,13 +65,36 @@ def test_an_empty_cell_does_not_shift_its_row():
     assert find_cells(document, "b", "old value")[0].missing
 
 
-def test_a_label_drawn_apart_from_its_value_is_read_in_the_order_seen():
+@pytest.mark.parametrize("order", list(permutations(range(4))), ids=str)
+@pytest.mark.parametrize("colon", ["", ":"])
+def test_labels_drawn_apart_from_their_values_are_read_as_seen(order, colon):
+    pieces = [(72, 700, "Score" + colon), (72, 685, "Limit" + colon), (200, 685, "80"), (200, 700, "100")]
+
     def draw(canvas):
-        for x, y, text in [(72, 700, "Score:"), (72, 680, "Limit:"), (200, 680, "80"), (200, 700, "100")]:
-            canvas.drawString(x, y, text)
+        for index in order:
+            canvas.drawString(*pieces[index])
 
     document = read("r.pdf", drawn(draw))
     assert (shown(document), shown(document, "Limit")) == (["100"], ["80"])
+
+
+def test_wrapped_cells_headings_and_justified_lines(chromium):
+    document = read("r.pdf", chromium["wrapped"])
+    assert values(find_cells(document, "a rather long remark", "points", within="A heading that wraps")) == ["1", "2"]
+    assert values(find_cells(document, ["middle aligned name", "another long remark"], "points")) == ["2"]
+    assert find_phrase(document, "Weekly buyers unquestionably constitute the overwhelmingly largest group")
+
+
+def test_a_table_runs_on_over_a_page_break():
+    def draw(canvas):
+        for y, cells in [(100, ("criterion", "points")), (85, ("a", "20")), (700, ("b", "40"))]:
+            if y == 700:
+                canvas.showPage()
+            canvas.drawString(72, y, cells[0])
+            canvas.drawString(200, y, cells[1])
+
+    column = find_column(read("r.pdf", drawn(draw)), "points")
+    assert (column.numbers, locate(column.place(1)).page) == ([20, 40], 2)
 
 
 def test_links():

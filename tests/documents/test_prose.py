@@ -19,6 +19,8 @@ from relcon.model.errors import InputError
         ("Score (out of 100): 60", ["60"]),
         ("the score (60) is low", ["60"]),
         ("Score ........ 60", ["60"]),
+        ("Score: 🏆 100", ["100"]),
+        ("Score: \x1b[32m60\x1b[0m", ["60"]),
         ("Score: -60", ["-60"]),
         ("Score: 60\n100 people took part", ["60"]),
         ("Score: 60, up from 55", ["60"]),
@@ -86,6 +88,7 @@ def test_statuses(text, after, expected):
         ("Weekly **buyers**\nare the [largest](a) group", "weekly buyers are the largest group", 1),
         ("Cafe\u0301 isn’t İzmir", "café isn't izmir", 1),
         ("每周购买者\n是最大群体", "购买者是最大", 1),
+        ("ÉTÉ ΟΔΟΣ", "été οδος", 1),
         ("a (b) c", "(b)", 1),
     ],
 )

@@ -45,7 +45,10 @@ def test_json_is_exact(encoding):
     ("name", "text", "cause"),
     [
         ("m.json", '{"a": 1,\n"a": 2}', "m.json:2: duplicate key `a`"),
-        ("m.json", "[NaN]", "not valid JSON"),
+        ("m.json", "[NaN]", "NaN and Infinity"),
+        ("m.json", "```json\n{}\n```", "code fence"),
+        ("m.json", "{// why\n}", "comments"),
+        ("m.yaml", "a:\u00a01\nb: 2", "no-break space"),
         ("m.json", "", "empty"),
         ("m.json", "[1e99999999999999999999]", "out of range"),
         ("m.json", '["\udce9"]', "save the file as UTF-8"),

@@ -74,6 +74,17 @@ def page():
 <p>Score: 100</p><p>Mass: 3.7×10<sup>7</sup></p><p>得分为１２．５，未通过。 An efficient office.</p>""".encode()
 
 
+def wrapped_table():
+    rows = "".join(
+        f'<tr valign="{align}"><td>{align} aligned name<td>a rather long remark<td>{number}<td>another long remark'
+        for number, align in enumerate(["top", "middle"], 1)
+    )
+    return f"""<!doctype html><style>td {{width: 6em}}</style><h1 style="width: 5em">A heading that wraps</h1>
+<table><tr><td>name<td>remark<td>points<td>note{rows}</table>
+<p style="width: 11em; text-align: justify">Weekly buyers unquestionably constitute the overwhelmingly largest group</p>
+""".encode()
+
+
 # Stored value, format code.
 FORMATTED = [
     (0.6, "0%"),

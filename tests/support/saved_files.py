@@ -182,7 +182,13 @@ def by_libreoffice(folder, files, extension):
     for name, data in files.items():
         (source / name).write_bytes(data)
     command = [program("soffice"), f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
-    command += ["--convert-to", _CSV_AS_SHOWN if extension == "csv" else extension, "--outdir", target, *sorted(source.iterdir())]
+    command += [
+        "--convert-to",
+        _CSV_AS_SHOWN if extension == "csv" else extension,
+        "--outdir",
+        target,
+        *sorted(source.iterdir()),
+    ]
     subprocess.run(command, check=True, capture_output=True, timeout=300)
     return {name: (target / name).with_suffix(f".{extension}").read_bytes() for name in files}
 

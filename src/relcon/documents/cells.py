@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 from typing import cast
 
-from relcon.documents.document import Document, Reading, Table
+from relcon.documents.document import Document, Reading, Stored, Table
 from relcon.documents.marks import CELL, ROW, fold, name_key
 from relcon.documents.numbers import DecimalMark, decimal_mark, is_missing, read_data_number, read_number
 from relcon.documents.prose import check_calculated, sections
@@ -124,12 +124,15 @@ class Grid:
             self._marks[column] = self._document.decimal_mark if mark == "unknown" else mark
         return self._marks[column]
 
+    def stored(self, row: int, column: int) -> Stored | None:
+        return self.table.stored.get((self._indexes[row], column))
+
     def reading(self, row: int, column: int) -> Reading:
         """One cell. Raises InputError for a formula with no stored result."""
         cells, place = self.rows[row], self.place(row, column)
         text = cells[column].strip() if column < len(cells) else ""
         check_calculated(text, place)
-        stored = self.table.stored.get((self._indexes[row], column))
+        stored = self.stored(row, column)
         if self._document.tree:
             number = read_data_number(text)
         else:
@@ -161,6 +164,9 @@ class Column:
         units: dict[str, int] = {}
 
         def exact(row: int) -> Decimal | None:
+            stored = grid.stored(row, self.index)
+            if stored and stored.number and texts[row].replace(".", "").isdigit():
+                return stored.number.value
             reading = self.reading(row)
             number = reading.stored or reading.number
             if number and number.alternative is not None:

@@ -17,7 +17,7 @@ from relcon.model.location import Location
 _NEVER_SHOWN = (
     "head, title, script, style, template, noscript, noembed, noframes, iframe, datalist, dialog:not([open]), rp, "
     "del, s, strike, [hidden], video, audio, canvas, svg defs, svg symbol, svg desc, svg metadata, svg mask, "
-    "svg clipPath, svg pattern, svg marker, svg switch > * ~ *, annotation"
+    "svg clipPath, svg pattern, svg marker, annotation"
 )
 # For each property, the values that make an element's text invisible.
 _ZERO = r"0*\.?0+[a-z%]*"
@@ -53,11 +53,13 @@ def without_hidden(html: str, path: str) -> str:
     """Well-formed HTML with no hidden element, and with a marked cell wherever a merged cell reaches."""
     _check_depth(html, path)
     tree = LexborHTMLParser(html)
-    styles = _styles(tree)
     hiding = dict(_HIDING)
     if re.search(r"(?i)background|bgcolor|<link|<script", html) is None:
         hiding["color"] += f"|{_WHITE}"  # nothing could put a colour behind white text
+    styles = _styles(tree, hiding)
     doomed = tree.css(_NEVER_SHOWN)
+    for switch in tree.css("svg switch"):
+        doomed += [child for child in switch.iter() if child.is_element_node][1:]
     for node, style in styles.items():
         doomed += _hidden_parts(node, {name: value for name, (_, value) in style.items()}, styles, hiding)
     for node in set(doomed):
@@ -83,37 +85,47 @@ def _check_depth(html: str, path: str) -> None:
             raise too_deep(Location(path))
 
 
-def _styles(tree: LexborHTMLParser) -> dict[LexborNode, _Style]:
-    """The winning value of each property that can hide text, for each element that has one."""
+def _styles(tree: LexborHTMLParser, hiding: dict[str, str]) -> dict[LexborNode, _Style]:
+    """The winning value of each property that hides something on this page, for each element that has one."""
+    sheets = [node.text() for node in tree.css("style") if node.attributes.get("media") != "print"]
+    rules = [rule for sheet in sheets for rule in _rules(sheet)]
+    styled = [(node, node.attributes["style"] or "") for node in tree.css("[style]")]
+    inline = {text: _declarations(text) for text in {text for _, text in styled}}
+    presented = [
+        (node, name, (node.attributes[name] or "").strip().lower())
+        for selector, name in [("font[color]", "color"), *((f"svg [{name}]", name) for name in _SVG_ATTRIBUTES)]
+        for node in tree.css(selector)
+    ]
+    declared = {item[:2] for items in (*inline.values(), *(items for _, items in rules)) for item in items}
+    declared.update(item[1:] for item in presented)
+    # Matching selectors is the slow step, and most rules set a colour or a size that hides nothing.
+    relevant = {name for name, value in declared if re.fullmatch(hiding.get(name, _ZERO), value)}
+    relevant.update(["overflow"] if relevant.intersection(_BOX) else [])
     styles: dict[LexborNode, _Style] = {}
 
     def declare(node: LexborNode, name: str, value: str, rank: _Rank) -> None:
-        style = styles.setdefault(node, {})
-        if name not in style or style[name][0] <= rank:
-            style[name] = (rank, value)
+        if name in relevant and (name not in styles.setdefault(node, {}) or styles[node][name][0] <= rank):
+            styles[node][name] = (rank, value)
 
-    for name in _SVG_ATTRIBUTES:
-        for node in tree.css(f"svg [{name}]"):
-            declare(node, name, (node.attributes[name] or "").strip(), (False, (0, 0, 0), -1))
-    for node in tree.css("font[color]"):
-        declare(node, "color", (node.attributes["color"] or "").lower(), (False, (0, 0, 0), -1))
-    sheets = [node.text() for node in tree.css("style") if (node.attributes.get("media") or "") != "print"]
-    for order, (selector, declarations) in enumerate(rule for sheet in sheets for rule in _rules(sheet)):
-        try:
-            matched = tree.css(selector)
-        except SelectolaxError:
-            continue  # a browser also skips a selector that it does not know
-        for node in matched:
-            for name, value, important in declarations:
-                declare(node, name, value, (important, _specificity(selector), order))
-    inline: dict[str, list[tuple[str, str, bool]]] = {}
-    for node in tree.css("[style]"):
-        text = node.attributes["style"] or ""
-        if text not in inline:
-            inline[text] = _declarations(text)
+    for node, name, value in presented:
+        declare(node, name, value, (False, (0, 0, 0), -1))
+    for order, (selector, declarations) in enumerate(rules):
+        if any(name in relevant for name, _, _ in declarations):
+            specificity = _specificity(selector)
+            for node in _matching(tree, selector):
+                for name, value, important in declarations:
+                    declare(node, name, value, (important, specificity, order))
+    for node, text in styled:
         for name, value, important in inline[text]:
             declare(node, name, value, (important, (1_000_000, 0, 0), 0))
     return styles
+
+
+def _matching(tree: LexborHTMLParser, selector: str) -> list[LexborNode]:
+    try:
+        return tree.css(selector)
+    except SelectolaxError:
+        return []  # a browser also skips a selector that it does not know
 
 
 def _declarations(content: Any) -> list[tuple[str, str, bool]]:

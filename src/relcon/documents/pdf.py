@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from threading import Lock
@@ -43,13 +42,10 @@ class PdfDocument(PagedDocument):
             locked = error.err_code == raw.FPDF_ERR_PASSWORD
             cause = "is protected by a password" if locked else "is damaged, or is not a PDF"
             raise InputError(f"the file {cause}", Location(path)) from None
-        sizes = Counter(round(word.size) for page in pages for word in page)
-        body_size = max(sizes, key=sizes.__getitem__, default=0)
-        heading_sizes = sorted((size for size in sizes if size > body_size * 1.1), reverse=True)
-        for number, words in enumerate(pages, 1):
+        for number, text in lay_out(pages):
             self.move_to(Location(path, page=number))
-            self.write(lay_out(words, heading_sizes))
-        if not sizes:
+            self.write(text)
+        if not any(pages):
             self.unreadable = "has no visible text: it is a scan or a picture, and a recognised text layer is not seen"
 
     def _read(self, pdf: Any) -> list[list[Word]]:

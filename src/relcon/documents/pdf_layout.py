@@ -1,14 +1,22 @@
-"""Rebuild lines, tables and headings from the placed words of one PDF page."""
+"""Rebuild lines, tables and headings from the placed words of a PDF.
+
+Words come in drawing order, which for browsers and office programs is the reading order: cell by cell, row by row.
+Distances are in multiples of the type size.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from relcon.documents import marks
 
 _FEW_WORDS = 4
+_LINES_IN_A_CELL = 4
 
 
 class Word(NamedTuple):
@@ -22,103 +30,173 @@ class Word(NamedTuple):
     is_after_typed_space: bool  # and that space is in the file, not inferred from a gap
 
 
-class _Cell(NamedTuple):
+class _Box(NamedTuple):
+    """A line of prose, or a table cell."""
+
     text: str
     left: float
     right: float
-
-
-class _Line(NamedTuple):
-    cells: list[_Cell]
     bottom: float
     top: float
     size: float
 
+    def is_level_with(self, other: _Box | Word) -> bool:
+        return min(self.top, other.top) - max(self.bottom, other.bottom) > 0.3 * min(self.size, other.size)
+
+    def joined(self, other: _Box | Word, joint: str) -> _Box:
+        sides = min(self.left, other.left), max(self.right, other.right)
+        heights = min(self.bottom, other.bottom), max(self.top, other.top)
+        return _Box(self.text + joint + other.text, *sides, *heights, self.size)
+
+    def wraps_into(self, below: _Box) -> bool:
+        """Whether `below` could be this cell's next line. Labels and numbers in a column are cells of their own."""
+        if self.text.endswith((":", "：")) or (_is_numeric(self.text) and _is_numeric(below.text)):
+            return False
+        is_next_line = -0.5 < (self.bottom - below.top) / self.size < 0.7
+        return is_next_line and below.left < self.right and self.left < below.right
+
+
+_Row = list[_Box]
+
+
+def _is_numeric(text: str) -> bool:
+    return re.match(r"\W?\d", text) is not None
+
 
 def _word_lines(words: Sequence[Word]) -> Iterator[list[Word]]:
-    line: list[Word] = []
-    for word in words:
-        if line:
-            last = line[-1]
-            overlap = min(last.top, word.top) - max(last.bottom, word.bottom)
-            if overlap < 0.3 * min(last.size, word.size) or word.left < last.left - last.size:
-                yield line
-                line = []
-        line.append(word)
-    if line:
-        yield line
+    start = 0
+    for index, (last, word) in enumerate(pairwise(words), 1):
+        if not _Box(*last[:6]).is_level_with(word) or word.left < last.left - last.size:
+            yield list(words[start:index])
+            start = index
+    if words:
+        yield list(words[start:])
 
 
-def _reunited(lines: Iterable[list[Word]]) -> list[list[Word]]:
-    """Join short pieces of one line that were drawn apart, as a form's labels and values are. Columns of prose stay."""
-    joined: list[list[Word]] = []
-    by_baseline: dict[int, list[Word]] = {}
-    for line in lines:
-        baseline = round(line[0].bottom / 2)
-        near = (by_baseline[key] for key in (baseline, baseline - 1, baseline + 1) if key in by_baseline)
-        if len(line) <= _FEW_WORDS and (earlier := next(near, None)) is not None and len(earlier) < 100:
-            earlier += [line[0]._replace(is_apart=True), *line[1:]]
-            earlier.sort(key=lambda word: word.left)
+def _boxes(line: list[Word], spaces_are_typed: bool) -> list[_Box]:
+    """Where spaces are typed, a gap without one is a cell border. TeX types none, so there only a wide gap is."""
+    gaps = [(word.left - last.right) / max(last.size, word.size) for last, word in pairwise(line)]
+    # Justified prose stretches all the spaces of a line alike.
+    stretch = 0 if _is_numeric(line[-1].text) else min((gap for gap in gaps if gap > 0.08), default=0)
+    boxes = [_Box(*line[0][:6])]
+    for (last, word), gap in zip(pairwise(line), gaps, strict=True):
+        border = max(1.5, 1.5 * stretch) if word.is_after_typed_space else 0.25 if spaces_are_typed else 0.9
+        if gap > border and not re.fullmatch(r"[•◦▪‣·\uf0b7\uf0a7]|\d\d?[.)]", boxes[0].text):
+            boxes.append(_Box(*word[:6]))
+        elif word.size < 0.9 * last.size and word.bottom > last.bottom + 0.25 * last.size:
+            boxes[-1] = boxes[-1].joined(word._replace(top=last.top), marks.SUPERSCRIPT)
+        else:
+            boxes[-1] = boxes[-1].joined(word, " " if word.is_apart and gap > 0.08 else "")
+    return boxes
+
+
+def _rows(boxes: list[_Box]) -> list[_Row]:
+    rows: list[_Row] = []
+    for box, following in zip(boxes, [*boxes[1:], None], strict=False):
+        row = rows[-1] if rows else []
+        if len(row) > 1 and box.left >= row[-2].right and row[-1].wraps_into(box):
+            row[-1] = row[-1].joined(box, "\n")
             continue
-        joined.append(line)
-        if len(line) <= _FEW_WORDS:
-            by_baseline[baseline] = line
+        starts_column = (
+            following and _is_numeric(box.text) and _is_numeric(following.text) and following.left < box.right
+        )
+        if len(row) == 1 and not (starts_column and following and following.is_level_with(row[0])):
+            _gather_first_cell(rows, box)
+            row = rows[-1]
+        if row and box.left >= row[-1].right - 0.2 * box.size and any(map(box.is_level_with, row[-8:])):
+            row.append(box)
+        else:
+            rows.append([box])
+    return _reunited(rows)
+
+
+def _gather_first_cell(rows: list[_Row], second: _Box) -> None:
+    """Lines are seen to be one wrapped cell only when the next cell starts beside an earlier one of them."""
+    cell = rows[-1][0]
+    for count in range(2, min(_LINES_IN_A_CELL, len(rows)) + 1):
+        above = rows[-count][0]
+        if len(rows[-count]) > 1 or max(above.right, cell.right) > second.left or not above.wraps_into(cell):
+            return
+        cell = above.joined(cell, "\n")
+        if above.is_level_with(second):
+            if len(rows) == count or not rows[-count - 1][0].is_level_with(rows[-1][0]):
+                rows[-count:] = [[cell]]
+            return
+
+
+def _is_short(row: _Row) -> bool:
+    return all(box.text.count(" ") < _FEW_WORDS for box in row)
+
+
+def _reunited(rows: list[_Row]) -> list[_Row]:
+    """Join short pieces of one line that were drawn apart, as a form's labels and values are. Columns of prose stay."""
+    joined: list[_Row] = []
+    by_height: dict[int, _Row] = {}
+    for above, row in zip([None, *rows], rows, strict=False):
+        ends_paragraph = above and not _is_short(above) and above[0].wraps_into(row[0]) and len(row) == 1
+        if ends_paragraph or not _is_short(row):
+            joined.append(row)
+            continue
+        height = round(row[0].bottom / 2)
+        earlier = next((by_height[key] for key in (height, height - 1, height + 1) if key in by_height), None)
+        if earlier is None or len(earlier) > 100:
+            joined.append(row)
+            by_height[height] = row
+        else:
+            earlier[:] = sorted(earlier + row, key=lambda box: box.left)
     return joined
 
 
-def _line(words: list[Word], spaces_are_typed: bool) -> _Line:
-    """Where spaces are typed, a gap without one is a cell border. TeX types none, so there only a wide gap is."""
-    cells = [_Cell(words[0].text, words[0].left, words[0].right)]
-    for last, word in pairwise(words):
-        gap = (word.left - last.right) / max(last.size, word.size)
-        if gap > (1.5 if word.is_after_typed_space else 0.25 if spaces_are_typed else 0.9):
-            cells.append(_Cell(word.text, word.left, word.right))
-            continue
-        is_raised = word.size < 0.9 * last.size and word.bottom > last.bottom + 0.25 * last.size
-        joint = marks.SUPERSCRIPT if is_raised else " " if word.is_apart and gap > 0.08 else ""
-        cells[-1] = _Cell(cells[-1].text + joint + word.text, cells[-1].left, word.right)
-    main = max(words, key=lambda word: len(word.text))
-    return _Line(cells, main.bottom, main.top, min(word.size for word in words if word.size > 0.75 * main.size))
-
-
-def _table(lines: list[_Line]) -> str:
+def _table_rows(rows: list[_Row]) -> Iterator[str]:
     """The fullest rows set the columns. A row with empty cells is placed by where its cells lie."""
-    count = max(len(line.cells) for line in lines)
-    full = [line.cells for line in lines if len(line.cells) == count]
-    columns = [
-        (min(cell.left for cell in cells), max(cell.right for cell in cells)) for cells in zip(*full, strict=True)
-    ]
-    rows = []
-    for line in lines:
-        texts = [cell.text for cell in line.cells]
-        if len(texts) < count:
+    count = max(map(len, rows))
+    full = zip(*(row for row in rows if len(row) == count), strict=True)
+    columns = [(min(cell.left for cell in cells), max(cell.right for cell in cells)) for cells in full]
+    for row in rows:
+        texts = [cell.text for cell in row]
+        if len(row) < count:
             texts = [""] * count
-            for cell in line.cells:
+            for cell in row:
                 overlaps = [min(cell.right, right) - max(cell.left, left) for left, right in columns]
                 index = overlaps.index(max(overlaps))
-                texts[index] = f"{texts[index]} {cell.text}".lstrip()
-        rows.append(marks.ROW + "".join(marks.CELL + text for text in texts))
-    return marks.TABLE + "".join(rows) + marks.TABLE_END
+                texts[index] = f"{texts[index]}\t{cell.text}".lstrip()
+        yield marks.ROW + "".join(marks.CELL + text for text in texts)
 
 
-def lay_out(words: Sequence[Word], heading_sizes: Sequence[int]) -> str:
-    """The page's visible text. `heading_sizes` are the type sizes above the body's, largest first."""
+def _prose(rows: list[_Row], heading_sizes: Sequence[int]) -> str:
+    blocks = []
+    for size, run in groupby(rows, key=lambda row: round(row[0].size) if round(row[0].size) in heading_sizes else 0):
+        paragraphs: list[list[str]] = []
+        above = None
+        for row in run:
+            if above is None or above.bottom - row[0].top > (0.5 if size else 1.2) * above.size:
+                paragraphs.append([])
+            paragraphs[-1].append("\t".join(box.text for box in row))
+            above = row[0]
+        for text in map("\n".join, paragraphs):
+            blocks.append(marks.heading(heading_sizes.index(size) + 1, text) if size else text)
+    return marks.BLOCK.join(blocks)
+
+
+def _page_rows(words: Sequence[Word]) -> list[_Row]:
     spaces_are_typed = any(word.is_after_typed_space for word in words)
-    lines = [_line(line, spaces_are_typed) for line in _reunited(_word_lines(words))]
-    pieces: list[str] = []
-    index = 0
-    while index < len(lines):
-        line, end = lines[index], index
-        while end < len(lines) and len(lines[end].cells) > 1:
-            end += 1
-        if end - index > 1:
-            pieces.append(_table(lines[index:end]))
-            index = end
-            continue
-        if index:
-            pieces.append(marks.BLOCK if lines[index - 1].bottom - line.top > 1.2 * line.size else "\n")
-        text = "\t".join(cell.text for cell in line.cells)
-        size = round(line.size)
-        pieces.append(marks.heading(heading_sizes.index(size) + 1, text) if size in heading_sizes else text)
-        index += 1
-    return "".join(pieces) + "\n"
+    return _rows([box for line in _word_lines(words) for box in _boxes(line, spaces_are_typed)])
+
+
+def lay_out(pages: Sequence[Sequence[Word]]) -> Iterator[tuple[int, str]]:
+    """The visible text in pieces, each with its page number. A table can run on over a page break."""
+    sizes = Counter(round(word.size) for words in pages for word in words)
+    body_size = max(sizes, key=sizes.__getitem__, default=0)
+    heading_sizes = sorted((size for size in sizes if size > body_size * 1.1), reverse=True)
+    rows = [(number, row) for number, words in enumerate(pages, 1) for row in _page_rows(words)]
+    has_cells = [False, *(len(row) > 1 for _, row in rows), False]
+    in_table = [has_cells[index + 1] and (has_cells[index] or has_cells[index + 2]) for index in range(len(rows))]
+    for is_table, group in groupby(zip(rows, in_table, strict=True), key=itemgetter(1)):
+        run = [numbered for numbered, _ in group]
+        if is_table:
+            yield run[0][0], marks.TABLE
+            yield from zip((number for number, _ in run), _table_rows([row for _, row in run]), strict=True)
+            yield run[-1][0], marks.TABLE_END
+        else:
+            for number, page in groupby(run, key=itemgetter(0)):
+                yield number, _prose([row for _, row in page], heading_sizes) + "\n"

@@ -36,6 +36,8 @@ class YamlTree:
             self.value = self._build()
         except MarkedYAMLError as error:
             offset = error.problem_mark.index if error.problem_mark else 0
+            if "nesting depth" in str(error.problem):  # libyaml scans ahead, and can meet its own limit first
+                raise too_deep(source.location(offset, offset)) from None
             cause = f"{error.problem} ({error.context})" if error.context else error.problem
             if source.text.startswith(("\t", "```"), offset):
                 cause = likely_cause(source.text[offset : offset + 3])

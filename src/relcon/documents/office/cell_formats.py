@@ -114,6 +114,9 @@ def display(stored: str, code: str, counts_from_1904: bool) -> tuple[str, Number
     value = _STORED_DIGITS.create_decimal(stored)
     if not value.is_finite() or abs(value.adjusted()) > 330:
         return "#NUM!", None
+    if code == "General":
+        text = format_number(value)
+        return text, Number.exactly(Decimal(text))
     section, writes_sign = _choose(_sections(code), value)
     if section.moment:
         if not 0 <= value < 2_900_000:
