@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from relcon.model.limits import MIB
 from relcon.model.location import Location
 from relcon.model.node import Node
-from relcon.release.hashing import open_regular
+from relcon.release.hashing import converted_endings
 from relcon.release.inventory import composed
 from relcon.release.lifecycle.statements import Seal
 
@@ -26,7 +24,7 @@ def observe_mutations(bundle: Observation, seal: Seal) -> None:
     }
     for path in sorted({path for path, _ in seal.files.items() ^ present.items()}):
         sealed, digest = seal.files.get(path), present.get(path)
-        endings = _converted_endings(bundle.inventory.disk_path(path), path, sealed) if sealed and digest else None
+        endings = converted_endings(bundle.inventory.disk_path(path), path, sealed) if sealed and digest else None
         fields = {"path": path, "sealed_digest": sealed, "digest": digest, "line_endings": endings}
         owner = bundle.owners.get(path) if digest else _former_owner(path, by_path)
         bundle.graph.add("Mutation", fields, Location(path), owner, None if owner else path)
@@ -36,16 +34,3 @@ def _former_owner(path: str, by_path: dict[str, Node]) -> Node | None:
     while path and path not in by_path:
         path = path.rpartition("/")[0]
     return by_path.get(path)
-
-
-def _converted_endings(disk_path: str, path: str, sealed: str) -> str | None:
-    """What the line endings have become, if converting them back gives the sealed bytes."""
-    as_lf, as_crlf = sha256(), sha256()
-    with open(open_regular(disk_path, path)[0], "rb") as file:
-        while chunk := file.read(MIB):
-            if chunk.endswith(b"\r"):
-                chunk += file.read(1)
-            chunk = chunk.replace(b"\r\n", b"\n")
-            as_lf.update(chunk)
-            as_crlf.update(chunk.replace(b"\n", b"\r\n"))
-    return {as_lf.hexdigest(): "CRLF", as_crlf.hexdigest(): "LF"}.get(sealed)
