@@ -74,7 +74,7 @@ class Declarations:
             if path is not None and fault in (None, "wrong_case", "backslash"):
                 (covering if path in files else folders).setdefault(path, index)
         for folder in sorted(folders, key=len, reverse=True):
-            for path in self.bundle.paths.below(folder):
+            for path in self._files_of(folder):
                 covering.setdefault(path, folders[folder])
         return covering
 
@@ -131,12 +131,14 @@ class Declarations:
             self._first_evidence.setdefault(digest, artifact)
         return artifact
 
+    def _files_of(self, folder: str) -> list[str]:
+        """What a folder artifact covers. The manifest is never among it, since it may state that folder's digest."""
+        manifest = self.bundle.manifest.path if self.bundle.manifest else None
+        return [path for path in self.bundle.paths.below(folder) if path != manifest]
+
     def _folder_digest(self, folder: str) -> str | None:
         if folder not in self._folder_digests:
-            # A manifest that states the digest of its own folder cannot be part of that digest.
-            files = [
-                path for path in self.bundle.paths.below(folder) if path != getattr(self.bundle.manifest, "path", None)
-            ]
+            files = self._files_of(folder)
             self._folder_digests[folder] = self.bundle.inventory.listing_digest(files, folder) if files else None
         return self._folder_digests[folder]
 
