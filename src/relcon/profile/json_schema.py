@@ -93,7 +93,9 @@ class _Builder:
         if field.target:
             forms = [self.reference(field.target) if field.embedded else {"type": "string"}]
             for other in sorted(map(local_name, self.shapes.objects(URIRef(field.iri), RC.alsoWrittenAs))):
-                forms.append(self.reference(other) if other in self.schema else {"type": other})
+                forms.append(
+                    self.reference(other) if other in self.schema else {"type": "object" if other == "JSON" else other}
+                )
             return forms[0] if len(forms) == 1 else {"anyOf": forms}
         written: Json = {"type": _TYPES[field.type]} if field.type in _TYPES else {}
         for check in field.checks:
