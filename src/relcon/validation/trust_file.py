@@ -7,7 +7,7 @@ from typing import Any
 
 from relcon.documents.source import check_size
 from relcon.documents.structured import Keys, Tree, load_tree
-from relcon.model.errors import InputError, UsageError
+from relcon.model.errors import InputError, UsageError, did_you_mean
 from relcon.model.location import Location, locate
 from relcon.model.node import Node
 from relcon.model.options import Options
@@ -48,6 +48,12 @@ def load_trust(path: str, options: Options) -> Trust:
     root = graph.read("TrustFile", tree.value, tree, untyped=tree.untyped, name="the trust file")
     for finding in judge(profile, graph, path).findings:
         raise InputError(finding.message, finding.location or Location(path))
+
+    roles = {role for entry in root.signers for role in entry.roles}
+    for entry in root.thresholds:
+        if entry.role not in roles:  # a slip here would leave the real role at one signer
+            message = f"there is a threshold for `{entry.role}`, but no signer has that role"
+            raise InputError(message + did_you_mean(entry.role, roles), locate(entry._place))
 
     files = [path]
     signers = [_signer(entry, os.path.dirname(path), files) for entry in root.signers]
