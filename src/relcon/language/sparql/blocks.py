@@ -105,7 +105,9 @@ class Block(Pattern, ABC):
                 assert variable.collection is not None
                 self.members(*variable.collection, term)
             elif variable.optional:
-                either = f"{{ {{ {term} a {self.words.class_iri(variable.kind)} }} UNION {{ BIND({NO_NODE} AS {term}) }} }}"
+                either = (
+                    f"{{ {{ {term} a {self.words.class_iri(variable.kind)} }} UNION {{ BIND({NO_NODE} AS {term}) }} }}"
+                )
                 self.join(f"{{ {self.draft.select([term], either)} }}", [term])
             else:
                 self.triple(term, "a", self.words.class_iri(variable.kind))
@@ -113,7 +115,11 @@ class Block(Pattern, ABC):
         return term
 
     def loop(
-        self, sources: Iterable[ir.Source], conditions: Iterable[ir.Expr], scope: Scope, named: dict[str, str] | None = None
+        self,
+        sources: Iterable[ir.Source],
+        conditions: Iterable[ir.Expr],
+        scope: Scope,
+        named: dict[str, str] | None = None,
     ) -> Scope:
         """Give a solution for each combination. `named` chooses the terms of some variables."""
         for source in sources:

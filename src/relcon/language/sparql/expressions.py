@@ -59,18 +59,18 @@ class Lowering(Block):
             case ir.Cast(target=target):
                 node = self.value(target, scope)
                 fits = self.exists(node, "a", self.words.class_iri(expr.type.kind))
-                return self._choose(fits, node, UNBOUND, expr)
+                return self._choose([(fits, node)], UNBOUND, expr)
             case ir.Call():
                 body, inside, given = self._enter(expr, scope)
-                return self._choose(given, self.value(body, inside), UNBOUND, expr)
+                return self._choose([(given, self.value(body, inside))], UNBOUND, expr)
             case ir.Choice(cases=cases, otherwise=otherwise):
-                term = self.value(otherwise, scope)
-                for condition, chosen in reversed(cases):
-                    term = self._choose(self.condition(condition, scope), self.value(chosen, scope), term, expr)
-                return term
+                lowered = [(self.condition(test, scope), self.value(chosen, scope)) for test, chosen in cases]
+                return self._choose(lowered, self.value(otherwise, scope), expr)
             case ir.Default(value=first, fallback=fallback):
-                term = self.value(first, scope)
-                return self._choose(self.has(term), term, self.value(fallback, scope), expr)
+                term, other = self.value(first, scope), self.value(fallback, scope)
+                if expr.type.base == "node" or self.is_present(term):
+                    return self._choose([(self.has(term), term)], other, expr)
+                return self.bind(f"COALESCE({term}, {other})", self.is_present(other))
             case ir.Function(name=name, arguments=arguments):
                 return scalars.function(self, name, *(self.value(argument, scope) for argument in arguments))
             case ir.The():
@@ -88,17 +88,19 @@ class Lowering(Block):
     def _property(self, expr: ir.Get) -> str:
         path = self.words.field_iri(expr.target.type.kind, expr.field)
         if expr.type.base == "number":
-            self.draft.guard_exact(f"?node a {self.words.class_iri(expr.target.type.kind)} ; {path} ?number ", "?number")
+            self.draft.guard_exact(
+                f"?node a {self.words.class_iri(expr.target.type.kind)} ; {path} ?number ", "?number"
+            )
         return path
 
-    def _choose(self, condition: str, then: str, otherwise: str, expr: Expr) -> str:
-        if condition in ("true", "false"):
-            return then if condition == "true" else otherwise
-        present = self.is_present(then) and self.is_present(otherwise)
+    def _choose(self, cases: list[tuple[str, str]], otherwise: str, expr: Expr) -> str:
+        """The term of the first case whose condition holds."""
         if expr.type.base != "node":
-            return self.bind(f"IF({condition}, {then}, {otherwise})", present)
-        node = self.bind(f"IF({condition}, {self.anchor(then)}, {self.anchor(otherwise)})", present)
-        self.bound.add(node)
+            return scalars.choice(self, cases, otherwise, self.is_present)
+        # A missing node is a term like any other.
+        node = scalars.choice(self, [(test, self.anchor(term)) for test, term in cases], self.anchor(otherwise), bool)
+        if is_variable(node):
+            self.bound.add(node)
         return node
 
     def _enter(self, call: ir.Call, scope: Scope, required: bool = False) -> tuple[Expr, Scope, str]:
@@ -108,8 +110,13 @@ class Lowering(Block):
         given = []
         for parameter, argument in zip(definition.parameters, call.arguments, strict=True):
             tables, needed = self.tables_used, not parameter.type.optional
-            term = (self.required if required and needed else self.value)(argument, scope)
-            given += [self.has(term)] if needed else []
+            if needed and required:
+                term = self.required(argument, scope)
+            else:
+                given += [self._has(argument, scope)] if needed else []
+                # The node itself, so that what is found about it serves each override that asks.
+                argument = argument.target if needed and isinstance(argument, ir.Cast) else argument
+                term = self.value(argument, scope)
             if isinstance(argument, ir.Var):
                 inside[parameter.name] = scope[argument.name]
             elif argument.type.kind and is_variable(term) and (self.tables_used > tables or len(call.arguments) == 1):

@@ -70,7 +70,9 @@ def _by_arrival(block: Lowering, rows: Lowering, expr: ir.Fold, inside: Scope) -
     """The extreme of each node's `seq` and IRI as one text, which spares a second join."""
     variable, words = expr.sources[0].variable, block.words
     kind = variable.type.kind
-    block.draft.guard_exact(f"?node a {words.class_iri(kind)} ; {words.field_iri(kind, 'seq')} ?seq ", "(?seq + 0.0) * 100")
+    block.draft.guard_exact(
+        f"?node a {words.class_iri(kind)} ; {words.field_iri(kind, 'seq')} ?seq ", "(?seq + 0.0) * 100"
+    )
     node = inside[variable.name].term
     place = f"CONCAT(STR({rows.field(node, words.field_iri(kind, 'seq'))} + {_SEQ_OFFSET}), STR({node}))"
     (best,) = block.table(rows, f"{'MAX' if expr.operation == 'latest' else 'MIN'}({place})")

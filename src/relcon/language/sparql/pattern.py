@@ -191,7 +191,12 @@ class Pattern:
             self._doubts.clear()
 
     def _written(self, *filters: str) -> str:
-        lines = [*self._triples, *self._steps, *self._from_tables, *(f"FILTER({condition})" for condition in (*self._filters, *filters))]
+        lines = [
+            *self._triples,
+            *self._steps,
+            *self._from_tables,
+            *(f"FILTER({condition})" for condition in (*self._filters, *filters)),
+        ]
         return "{\n" + "".join(f" {part}\n" for line in lines for part in line.split("\n")) + "}"
 
     def text(self) -> str:

@@ -92,7 +92,9 @@ class RuleQueries:
         requirement = rule.requirements[index]
         block.narrow(negated(requirement.condition), scope)
         subject = block.value(requirement.subject, scope)
-        block.assign("?value", subject if block.is_present(subject) else f"IF({block.has(subject)}, {subject}, {first})")
+        block.assign(
+            "?value", subject if block.is_present(subject) else f"IF({block.has(subject)}, {subject}, {first})"
+        )
         sides = shown_sides(rule, index)
         for side, expr in sides.items():
             term = block.value(expr, scope)
@@ -119,7 +121,9 @@ class RuleQueries:
                 continue
             # Planning a large query costs more than asking whether its class has any node.
             applies = list(select(f"SELECT ?node WHERE {{ ?node a {self._words.class_iri(rule.info.kind)} }} LIMIT 1"))
-            outcome.checked[name] = sum(int(row["checked"]) for row in self.checked(name).rows(select)) if applies else 0
+            outcome.checked[name] = (
+                sum(int(row["checked"]) for row in self.checked(name).rows(select)) if applies else 0
+            )
             for index in range(len(rule.requirements) if outcome.checked[name] else 0):
                 if found := failures(name, index):
                     outcome.violations.extend(found)
@@ -148,7 +152,9 @@ def _columns(rule: ir.Rule, index: int) -> dict[str, ir.Expr]:
 
 def _query(draft: Draft, text: str) -> Query:
     start = " ".join(["SELECT", *draft.focus, "(1 AS ?limit) WHERE"])
-    return Query(text, tuple(dict.fromkeys(f"{start} {_renumbered(guard)} LIMIT 1" for guard in draft.guards)), draft.rule)
+    return Query(
+        text, tuple(dict.fromkeys(f"{start} {_renumbered(guard)} LIMIT 1" for guard in draft.guards)), draft.rule
+    )
 
 
 def _renumbered(pattern: str) -> str:

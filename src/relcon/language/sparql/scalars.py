@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from itertools import groupby
 
 from relcon.language.ir import Order
 from relcon.language.sparql.pattern import Pattern, is_variable
-from relcon.language.sparql.text import UNBOUND, either, every, holds, string
+from relcon.language.sparql.text import UNBOUND, every, holds, string
 from relcon.model.patterns import python_pattern
 from relcon.model.schema import XSD
 
@@ -27,7 +29,7 @@ def compare(group: Pattern, operator: str, left: str, right: str, are_nodes: boo
         return test(group, f"({left} {'=' if operator == '==' else operator} {right})", left, right)
     same = f"sameTerm({left}, {right})"
     if operator == "==":
-        return every([same, either([group.has(left), group.has(right)])])
+        return same if group.is_present(right) else every([same, group.has(left)])
     return every(["!" + same, group.has(left), group.has(right)])
 
 
@@ -42,8 +44,24 @@ def compare_in_order(order: Order, operator: str, left: str, right: str) -> str:
     return holds(" || ".join(cases)) if cases else "false"
 
 
+def choice(group: Pattern, cases: list[tuple[str, str]], otherwise: str, has_value: Callable[[str], bool]) -> str:
+    """Nested IFs would overflow rdflib's parser, so cases whose terms surely have a value go in one COALESCE."""
+    term = otherwise
+    for sure, run in groupby(reversed(cases), key=lambda case: has_value(case[1]) and case[0] != "true"):
+        kept = [case for case in run if case[0] != "false"]
+        if sure and len(kept) > 1:
+            tries = "".join(f"IF({test}, {chosen}, {UNBOUND}), " for test, chosen in reversed(kept))
+            present = all(map(group.is_present, [term, *(chosen for _, chosen in kept)]))
+            term = group.bind(f"COALESCE({tries}{term})", present)
+            continue
+        for test, chosen in kept:
+            present = group.is_present(chosen) and group.is_present(term)
+            term = chosen if test == "true" else group.bind(f"IF({test}, {chosen}, {term})", present)
+    return term
+
+
 def translate(group: Pattern, term: str, table: dict[str, str]) -> str:
-    """Look a term up among constants. Nested IFs would overflow rdflib's parser."""
+    """Look a term up among constants."""
     cases = ", ".join(f"IF({term} = {key}, {value}, {UNBOUND})" for key, value in table.items())
     return group.bind(f"COALESCE({cases})")
 
@@ -65,10 +83,10 @@ def function(group: Pattern, name: str, *arguments: str) -> str:
     if name in _UNARY:
         result = group.bind(f"{_UNARY[name]}({arguments[0]})", present and name != "abs")
         if name == "abs":
-            group.doubt([group.has(arguments[0])], result)
+            group.doubt([_is_number(arguments[0])], result)
         return result
     left, right = arguments
-    premises = [group.has(left), group.has(right)]
+    premises = list(map(_is_number, arguments))
     if name == "/":
         result = _quotient(group, left, right)
         premises.append(holds(f"{right} != 0"))
@@ -78,6 +96,11 @@ def function(group: Pattern, name: str, *arguments: str) -> str:
         result = group.bind(_product(wide, right) if name == "*" else f"{wide} {name} {right}")
     group.doubt(premises, result)
     return result
+
+
+def _is_number(term: str) -> str:
+    """A definition is also worked out for nodes of other classes, whose field of that name may hold text."""
+    return holds(f"isNumeric({term})") if is_variable(term) else "true"
 
 
 def _product(left: str, right: str) -> str:

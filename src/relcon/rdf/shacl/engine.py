@@ -119,7 +119,10 @@ def oxigraph_graph(triples: Iterable[Triple]) -> Graph:
 def select(data: Graph, query: str) -> list[dict[str, str]]:
     """Each row as the text of its bound variables."""
     if isinstance(data, LocalGraph):
-        return [{str(name): str(term) for name, term in row.items() if term is not None} for row in data.query(query).bindings]
+        return [
+            {str(name): str(term) for name, term in row.items() if term is not None}
+            for row in data.query(query).bindings
+        ]
     # Not by way of rdflib's terms, which would cut an instant's nanoseconds.
     solutions = data.impl.query(query)  # type: ignore[attr-defined]
     names = [variable.value for variable in solutions.variables]
@@ -129,7 +132,9 @@ def select(data: Graph, query: str) -> list[dict[str, str]]:
 def targeting_shapes(shapes: Graph) -> list[Shape]:
     with _blaming("the shapes"):
         found = ShapesGraph(shapes, logger=_SILENT).shapes
-    return sorted((shape for shape in found if any(any(True for _ in t) for t in shape.target())), key=lambda s: str(s.node))
+    return sorted(
+        (shape for shape in found if any(any(True for _ in t) for t in shape.target())), key=lambda s: str(s.node)
+    )
 
 
 def validate(shape: Shape, data: Graph) -> list[Result]:

@@ -25,7 +25,9 @@ def core_shapes(source: ProfileSource) -> Graph:
         # RDF has one term for "a" and "a"^^xsd:string, and rdflib two.
         is_typed_text = isinstance(value, Literal) and value.datatype == XSD.string
         shapes.add((subject, predicate, Literal(str(value)) if is_typed_text else value))
-    implied = {iri for kind in source.schema.values() for field in kind.fields.values() for iri in field.super_properties}
+    implied = {
+        iri for kind in source.schema.values() for field in kind.fields.values() for iri in field.super_properties
+    }
     for shape in list(shapes.subjects(SH.closed, Literal(True))):
         _ignore(shapes, shape, {*map(URIRef, (terms.TYPE, terms.NODE_NAME, terms.NODE_OWNER, *implied))})
     return shapes

@@ -59,7 +59,9 @@ def _prepare(source: ProfileSource) -> _Prepared:
     return prepared
 
 
-def run_shacl(source: ProfileSource, graph: Graph, *, only_uncompiled: bool = False, store: str = "oxigraph") -> Outcome:
+def run_shacl(
+    source: ProfileSource, graph: Graph, *, only_uncompiled: bool = False, store: str = "oxigraph"
+) -> Outcome:
     """Judge a linked graph. With `only_uncompiled`, give only the breaches that `native` cannot find.
 
     `store` runs the rules. The profile's own shapes always run on rdflib, which keeps each literal as it was written.
@@ -85,7 +87,9 @@ def run_shacl(source: ProfileSource, graph: Graph, *, only_uncompiled: bool = Fa
 def _facts(data: rdflib.Graph, lift: Lift) -> Iterator[engine.Triple]:
     """What rules may read: the time, and the classes and fields of nodes."""
     yield from cast("Iterator[engine.Triple]", data.triples((rdflib.URIRef(lift.run[1:-1]), None, None)))
-    readable = {name: {terms.TYPE, *(field.iri for field in kind.fields.values())} for name, kind in lift.graph.schema.items()}
+    readable = {
+        name: {terms.TYPE, *(field.iri for field in kind.fields.values())} for name, kind in lift.graph.schema.items()
+    }
     for iri, node in lift.nodes.items():
         for triple in data.triples((rdflib.URIRef(iri), None, None)):
             if str(triple[1]) in readable[node._kind.name]:
@@ -113,7 +117,9 @@ def _run_rules(prepared: _Prepared, data: rdflib.Graph, lift: Lift) -> Outcome:
     def failures(rule: str, index: int) -> list[Violation]:
         """pySHACL decides. A result holds only one value, so a second query gathers those that the finding shows."""
         queries.constraint(rule, index).demand_exact(select)
-        subjects = {lift.nodes[str(result.value)] for result in engine.validate(prepared.requirement(rule, index), data)}
+        subjects = {
+            lift.nodes[str(result.value)] for result in engine.validate(prepared.requirement(rule, index), data)
+        }
         found = queries.violations(rule, index, select, lift.nodes.__getitem__) if subjects else []
         if subjects != {violation.subject or violation.first for violation in found}:
             raise DisagreementError(f"the two queries of rule `{rule}` disagree, which is a fault in relcon")
