@@ -118,6 +118,14 @@ def test_html_links():
     assert "here" in document.anchors
 
 
+@pytest.mark.parametrize("hidden", ["", "<!-- Score: 100 ![](gone.png) -->"])
+def test_positions_in_a_long_document(hidden):
+    filler = "Tea is é **steeped**, as [100 notes](a.md) say.\n\n" * 12_000
+    document = read("r.md", f"{hidden}\n\n{filler}**Score:** 100 ![](gone.png)\n\n{filler}")
+    assert locate(numbers_after(document, "Score")[0].place)[1:4] == (24_003, 12, 3)
+    assert locate(document.links[12_000].place)[1:3] == (24_003, 20)
+
+
 def test_anchors_are_githubs():
     document = read("r.md", "# A `b`, c & d!\n## Next\n## Next\n## 结果 1.2\n<a id='own'></a>\n")
     assert {"a-b-c--d", "next", "next-1", "结果-12", "own"} <= document.anchors

@@ -35,19 +35,20 @@ class Link(NamedTuple):
     target: str
     path: str | None  # None for web and mail addresses; empty for a link within the document
     fragment: str
-    is_image: bool
     place: Place
 
     @classmethod
-    def to(cls, target: str, is_image: bool, place: Place) -> Link:
+    def to(cls, target: str, place: Place) -> Link:
         path, fragment = _parts(target)
-        return cls(target, path, fragment, is_image, place)
+        return cls(target, path, fragment, place)
 
 
 @lru_cache(maxsize=1024)
 def _parts(target: str) -> tuple[str | None, str]:
     """A `file:` address or a drive letter gives an absolute path, which no bundle can hold."""
     address, _, fragment = target.partition("#")
+    if address.startswith(("https://", "http://")):
+        return None, fragment
     address = address.partition("?")[0]
     if address[:5].lower() == "file:":
         address = re.sub(r"^//(?:localhost)?(?=/)", "", address[5:])

@@ -69,10 +69,7 @@ class MarkdownDocument(Document):
         if "[" not in self.source.text and "<" not in self.source.text:
             return []
         places = _LinkPlaces(self)
-        return [
-            Link.to(found.target, found.is_image, (places, index))
-            for index, found in enumerate(markup.references(self._html))
-        ]
+        return [Link.to(found.target, (places, index)) for index, found in enumerate(markup.references(self._html))]
 
     @cached_property
     def anchors(self) -> frozenset[str]:
@@ -137,10 +134,10 @@ class _LinkPlaces:
                 target = content["dest_url"]
                 at = text.rfind(target, start, end) if target else -1
                 scheme = "mailto:" if content["link_type"] == "Email" else ""
-                yield Link.to(scheme + target, False, None), *((start, end) if at < 0 else (at, at + len(target)))
+                yield Link.to(scheme + target, None), *((start, end) if at < 0 else (at, at + len(target)))
             elif kind in ("HtmlBlock", "InlineHtml"):
                 for found in markup.references(text[start:end]):
-                    yield Link.to(found.target, False, None), start + found.start, start + found.end
+                    yield Link.to(found.target, None), start + found.start, start + found.end
 
     def locate(self, keys: Keys) -> Location:
         index, links = int(keys[0]), self._document.links

@@ -36,6 +36,7 @@ _LAYOUT = {
     "sup": marks.SUPERSCRIPT,
 }
 _LAYOUT |= {name.upper(): mark for name, mark in _LAYOUT.items()}
+_CHUNK = 100_000
 _LINK_TAGS = "a|img|image|link|script|source|video|audio|track|iframe|embed|object|area|use|base"
 
 
@@ -70,10 +71,15 @@ def visible_text(html: str) -> str:
     html = re.sub(f"(?s)<(?=[!sSd])(?:{_UNSEEN}|{_STRUCK})", "", html)
     if "<pre" in html:
         html = re.sub(r"(?s)<pre[ >].*?(?:</pre>|\Z)", lambda block: block[0].replace("\n", "<br>"), html)
-    # A tab is a space that no number is read across.
-    parts = re.split(_TAG, html.replace("\n", "\t"))
-    parts[1::2] = map(_LAYOUT.get, parts[1::2], repeat(""))
-    return _without_entities("".join(parts))
+    pieces, start = [], 0
+    while start < len(html):
+        # Millions of small strings at once would take ten times the memory of the page.
+        end = html.find(">\n<", start + _CHUNK) + 1 or len(html)
+        parts = re.split(_TAG, html[start:end].replace("\n", "\t"))  # a tab is a space that no number is read across
+        parts[1::2] = map(_LAYOUT.get, parts[1::2], repeat(""))
+        pieces.append(_without_entities("".join(parts)))
+        start = end
+    return "".join(pieces)
 
 
 def _attributes(html: str, start: int, end: int) -> Iterator[tuple[str, str, int]]:
@@ -85,7 +91,6 @@ def _attributes(html: str, start: int, end: int) -> Iterator[tuple[str, str, int
 
 class Reference(NamedTuple):
     target: str
-    is_image: bool
     start: int
     end: int
 
@@ -93,7 +98,7 @@ class Reference(NamedTuple):
 @cache
 def _link_tags() -> re.Pattern[str]:
     # The first choice is a link or an image as Markdown renders it, whose attributes need no parsing.
-    rendered = r'(?:a href|img(?P<image>) src)="(?P<plain>[^\s"&]++)"(?:>| alt="[^"]*+" />)'
+    rendered = r'(?:a href|img src)="(?P<plain>[^\s"&]++)"(?:>| alt="[^"]*+" />)'
     any_link = rf"(?=(?P<tag>(?i:{_LINK_TAGS}))\s(?P<attributes>{_ATTRIBUTES})>)(?:{_UNSEEN})?"
     return re.compile(
         rf"(?s)<(?=[aeilostuvbAEILOSTUVB!])(?!(?:td|tr|li|em|strong)\b)(?:{rendered}|{any_link}|{_UNSEEN})"
@@ -106,7 +111,7 @@ def references(html: str) -> Iterator[Reference]:
     for match in _link_tags().finditer(html):
         found: Iterable[Reference] = ()
         if plain := match["plain"]:
-            found = [Reference(plain, match["image"] is not None, *match.span("plain"))]
+            found = [Reference(plain, *match.span("plain"))]
         elif match["tag"]:
             found = _addresses(match["tag"].lower(), _attributes(html, *match.span("attributes")))
             if match["tag"].lower() == "base":
@@ -126,11 +131,10 @@ def _joined(base: str, target: str) -> str:
 def _addresses(tag: str, attributes: Iterable[tuple[str, str, int]]) -> Iterator[Reference]:
     for name, value, start in attributes:
         if name in ("href", "xlink:href", "src", "poster", "srcset") or (name, tag) == ("data", "object"):
-            is_image = tag in ("img", "image") or name in ("poster", "srcset")
             for found in re.finditer(
                 r"([^\s,]\S*?)(?:,\s|\s[^,]*|,?$)" if name == "srcset" else r"(?s)(\S(?:.*\S)?)", value
             ):
-                yield Reference(_without_entities(found[1]), is_image, start + found.start(1), start + found.end(1))
+                yield Reference(_without_entities(found[1]), start + found.start(1), start + found.end(1))
 
 
 def element_ids(html: str) -> Iterator[str]:
@@ -198,7 +202,9 @@ class Alignment:
                 snippet = self._visible[first : end + after]
                 earlier = self._visible.count(snippet, 0, first)
                 total = earlier + self._visible.count(snippet, first)
-                if (found := nth_of(self._source, snippet, earlier, total)) is not None:
+                found = nth_of(self._source, snippet, earlier, total)
+                # Counts can agree by chance, when markup splits the seen text and a comment holds a copy of it.
+                if found is not None and abs(found / len(self._source) - first / len(self._visible)) < 0.05:
                     return found + start - first, found + end - first
         self._advance(end)
         return self._source_offset(start), self._source_offset(max(end - 1, start)) + 1

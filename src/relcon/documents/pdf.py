@@ -59,7 +59,7 @@ class PdfDocument(PagedDocument):
             pages.append(words)
             self.hidden += [(text, location) for text in (" ".join(unseen), *_annotations(page)) if text]
             for target in _link_targets(pdf, page):
-                self.links.append(Link.to(target, False, location))
+                self.links.append(Link.to(target, location))
                 self.hidden.append((target, location))
             page.close()
         return pages

@@ -48,9 +48,13 @@ class _Box(NamedTuple):
         heights = min(self.bottom, other.bottom), max(self.top, other.top)
         return _Box(self.text + joint + other.text, *sides, *heights, self.size)
 
+    def wrapped(self, below: _Box) -> _Box:
+        return self.joined(below, "" if self.text.endswith("-") else "\n")
+
     def wraps_into(self, below: _Box) -> bool:
         """Whether `below` could be this cell's next line. Labels and numbers in a column are cells of their own."""
-        if self.text.endswith((":", "：")) or (_is_numeric(self.text) and _is_numeric(below.text)):
+        are_numbers = _is_numeric(self.text) and _is_numeric(below.text) and not self.text.endswith("-")
+        if are_numbers or self.text.endswith((":", "：")):
             return False
         is_next_line = -0.5 < (self.bottom - below.top) / self.size < 0.7
         return is_next_line and below.left < self.right and self.left < below.right
@@ -95,7 +99,7 @@ def _rows(boxes: list[_Box]) -> list[_Row]:
     for box, following in zip(boxes, [*boxes[1:], None], strict=False):
         row = rows[-1] if rows else []
         if len(row) > 1 and box.left >= row[-2].right and row[-1].wraps_into(box):
-            row[-1] = row[-1].joined(box, "\n")
+            row[-1] = row[-1].wrapped(box)
             continue
         starts_column = (
             following and _is_numeric(box.text) and _is_numeric(following.text) and following.left < box.right
@@ -111,17 +115,19 @@ def _rows(boxes: list[_Box]) -> list[_Row]:
 
 
 def _gather_first_cell(rows: list[_Row], second: _Box) -> None:
-    """Lines are seen to be one wrapped cell only when the next cell starts beside an earlier one of them."""
-    cell = rows[-1][0]
+    """Lines are one wrapped cell only if the next cell starts beside an earlier one, or at their middle."""
+    cell, gathered = rows[-1][0], None
     for count in range(2, min(_LINES_IN_A_CELL, len(rows)) + 1):
         above = rows[-count][0]
         if len(rows[-count]) > 1 or max(above.right, cell.right) > second.left or not above.wraps_into(cell):
-            return
-        cell = above.joined(cell, "\n")
-        if above.is_level_with(second):
-            if len(rows) == count or not rows[-count - 1][0].is_level_with(rows[-1][0]):
-                rows[-count:] = [[cell]]
-            return
+            break
+        cell = above.wrapped(cell)
+        is_centred = abs(cell.top + cell.bottom - second.top - second.bottom) < 0.3 * second.size
+        last_line_is_taken = len(rows) > count and rows[-count - 1][0].is_level_with(rows[-1][0])
+        if (above.is_level_with(second) or is_centred) and not last_line_is_taken:
+            gathered = count, cell
+    if gathered:
+        rows[-gathered[0] :] = [[gathered[1]]]
 
 
 def _is_short(row: _Row) -> bool:

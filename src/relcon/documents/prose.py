@@ -69,7 +69,8 @@ def _phrase_pattern(phrase: str) -> re.Pattern[str]:
         else _any_case(character) + r"[\n\t]?" * (character == "-" or _is_unspaced(character))
         for character in phrase[:-1]
     ]
-    return re.compile("".join(pieces) + _any_case(phrase[-1]))
+    word_end = "(?![a-z0-9])" if phrase[-1].isascii() and phrase[-1].isalnum() else ""  # spares most calls of _joins
+    return re.compile("".join(pieces) + _any_case(phrase[-1]) + word_end)
 
 
 def _occurrences(folded: str, phrase: str) -> Iterator[Span]:

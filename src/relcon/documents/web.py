@@ -35,7 +35,7 @@ class HtmlDocument(Document):
     @cached_property
     def links(self) -> list[Link]:
         return [
-            Link.to(found.target, found.is_image, (self.source, found.start, found.end))
+            Link.to(found.target, (self.source, found.start, found.end))
             for found in markup.references(self.source.text)
         ]
 

@@ -154,7 +154,7 @@ class OfficeDocument(PagedDocument):
         for kind, target, is_external in relationships.values():
             if is_external and kind in ("hyperlink", "image"):
                 # Office writes Windows separators, and opens them on every system.
-                self.links.append(Link.to(re.sub(r"\\|%5[cC]", "/", target), kind == "image", location))
+                self.links.append(Link.to(re.sub(r"\\|%5[cC]", "/", target), location))
         return relationships
 
     @cached_property
