@@ -35,6 +35,21 @@ def test_a_forged_verdict_changes_nothing(tmp_path):
     assert (report.publishable, report.state) == (False, None)
 
 
+def test_an_export_cut_short_before_its_fault_is_no_pass(tiny, tmp_path):
+    source = written(tmp_path, f'{PREFIXES}{ITEM} . <b> a ex:Item ; ex:id "b" ; rc:seq 2 ; ex:size -1 .')
+    lines = b"".join(serialize(check(source, profile=tiny), "nquads")).splitlines(keepends=True)
+    cut = next(number for number, line in enumerate(lines) if line.split()[0].endswith(b"/b>"))
+    with pytest.raises(RelconError, match="holds 1 of the 2 nodes"):
+        check(written(tmp_path, b"".join(lines[:cut]), "cut.nq"), profile=tiny)
+
+
+def test_an_export_stripped_of_its_verdict_still_names_its_profile(tmp_path):
+    lines = exported(RELEASE, "nquads").splitlines(keepends=True)
+    facts = [line for line in lines if not re.match(r"<urn:relcon:\w+/report", line)]
+    assert len(facts) < len(lines)
+    assert check(written(tmp_path, "".join(facts), "facts.nq")).conforms
+
+
 def test_a_changed_fact_is_found(tmp_path):
     text = exported(RELEASE).replace('rc:limit "80"', 'rc:limit "50"')
     assert not check(written(tmp_path, text)).conforms

@@ -1,7 +1,9 @@
 """What is exported and read again gives the same findings."""
 
 import json
+import os
 from decimal import Decimal
+from zlib import crc32
 
 import pyoxigraph
 import pytest
@@ -29,10 +31,14 @@ def essence(report):
 
 
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector.name)
-def test_every_vector_in_every_syntax(vector, tmp_path):
+def test_every_vector(vector, tmp_path):
+    """In each syntax with RELCON_ALL_VECTORS set, and otherwise in one that its name picks."""
+    endings = list(SYNTAXES)
+    if not os.environ.get("RELCON_ALL_VECTORS"):
+        endings = [endings[crc32(vector.name.encode()) % len(endings)]]
     with laid_out(vector) as (path, options):
         report = report_on(path, options)
-        for ending in SYNTAXES:
+        for ending in endings:
             write_export(report, tmp_path / f"graph{ending}")
             again = check(tmp_path / f"graph{ending}", profile=options.profile, at=options.at)
             assert essence(again) == essence(report), ending
@@ -65,7 +71,7 @@ def test_files_that_other_tools_rewrote(name, rewrite, tmp_path):
 
 
 RULES = """
-rule sizes_fall: GROWS { "No item outgrows an input." for item in Item, input in item.inputs require item.size <= input.size }
+rule sizes_fall: GROWS { "No item outgrows an input." for i in Item, o in i.inputs require i.size <= o.size }
 rule parts_are_light: HEAVY { "A part is light." for part in Part require part.weight < 1 }
 rule in_time: LATE { "It is not due yet." for item in Item where has item.due require item.due > now }
 rule tags_differ: TAGGED { "No tag is an id." for item in Item, tag in item.tags require tag == item.id }

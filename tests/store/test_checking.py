@@ -102,7 +102,9 @@ def test_a_new_rule_on_past_releases(where, tmp_path):
     (tmp_path / "audit").mkdir()
     (tmp_path / "audit/profile.rules").write_text(
         """profile "audit" { version "1" extends "release" }
-        rule reports_are_versioned: AUDIT_UNVERSIONED { "A report has a version." for r in Report require has r.version }"""
+        rule reports_are_versioned: AUDIT_UNVERSIONED {
+          "A report has a version." for report in Report require has report.version
+        }"""
     )
     assert run_relcon("store", "load", RELEASE, MISSION, "--at", AT, *where).returncode == 0
     done = run_relcon("store", "check", "--profile", tmp_path / "audit", "--format", "json", *where)

@@ -13,9 +13,9 @@ INTRODUCTION = """\
 # Vocabulary
 
 Generated from the shapes by `python tests/support/vocabulary_page.py`. The classes and fields are relcon's own design.
-They are in the namespace `rc:`, `https://w3id.org/relcon#`, unless a prefix says otherwise. A class also has the fields of
-its parent, which are listed again only where it demands more. *Observed* marks what relcon records and no author can
-write. [RDF](rdf.md) says how all of this appears in an export."""
+They are in the namespace `rc:`, `https://w3id.org/relcon#`, unless a prefix says otherwise. A class also has the
+fields of its parent, which are listed again only where it demands more. *Observed* marks what relcon records and no
+author can write. [RDF](rdf.md) says how all of this appears in an export."""
 
 
 def short(iri):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import click
@@ -30,7 +31,7 @@ def export(path: str, syntax: str | None, output: str | None, **choices: Any) ->
 
     options = options_from(**choices)
     if output is None or output == "-":
-        click.get_binary_stream("stdout").writelines(serialize(judge_path(path, options), syntax or "turtle"))
+        sys.stdout.buffer.writelines(serialize(judge_path(path, options), syntax or "turtle"))
     else:
         refuse_inputs(output, [path], options)
         write_export(judge_path(path, options), output, syntax)

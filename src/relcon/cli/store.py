@@ -84,9 +84,8 @@ def load(
         if parcel.error:
             _warn(f"error: {parcel.path} was not loaded: {parcel.error}")
         else:
-            say(
-                f"{outcome} {parcel.subject} ({'conforms' if parcel.conforms else 'does not conform'}) as {parcel.graph}"
-            )
+            verdict = "conforms" if parcel.conforms else "does not conform"
+            say(f"{outcome} {parcel.subject} ({verdict}) as {parcel.graph}")
     if len(paths) > 1:
         say(", ".join(f"{count} {outcome}" for outcome, count in counts.items()))
     return 2 if counts["failed"] else 0
@@ -117,7 +116,7 @@ class _QueryCommand(click.Command):
 def query(
     query: str, pairs: tuple[str, ...], folder: str | None, endpoint: str | None, format: str, at: Instant
 ) -> int:
-    """Answer a named question, or SPARQL given as text, as a file ending in .rq or .sparql, or as - for standard input."""
+    """Answer a named question, or SPARQL given as text, as a .rq or .sparql file, or as - for standard input."""
     from relcon.store import tables
     from relcon.store.asking import ask
 

@@ -15,7 +15,7 @@ from relcon.model.schema import Schema
 from relcon.rdf import terms
 from relcon.rdf.lift import Description, Lift, chunks, in_full, lines
 from relcon.rdf.terms import SYNTAXES
-from relcon.rdf.verdict import sources, verdict
+from relcon.rdf.verdict import heading, sources, verdict
 
 if TYPE_CHECKING:
     from rdflib import Dataset
@@ -74,7 +74,7 @@ def lift_report(report: Report) -> Lift:
 
 
 def describe(lift: Lift, report: Report) -> Iterator[Description]:
-    return chain(lift.descriptions(), sources(lift, report), verdict(lift, report))
+    return chain([heading(lift, report)], lift.descriptions(), sources(lift, report), verdict(lift, report))
 
 
 def _prefixes(schema: Schema) -> dict[str, str]:

@@ -17,6 +17,7 @@ REPORT, RESULT, PREDICATE_RESULT = SH + "ValidationReport", SH + "ValidationResu
 # What has one of these types is about a run, and no fact about the release.
 VERDICT_TYPES = frozenset((RUN, REPORT, RESULT, PREDICATE_RESULT))
 PROFILE_ID, PROFILE_DIGEST, SUBJECT = RC + "profileId", RC + "profileDigest", RC + "reportSubject"
+NODE_COUNT = RC + "runNodes"
 SOURCE_PARTS = {RC + "source" + part.title(): part for part in ("path", "line", "page", "slide", "sheet", "cell")}
 
 _SEVERITIES = {"error": SH + "Violation", "warning": SH + "Warning", "waived": SH + "Info"}
@@ -26,6 +27,12 @@ Pairs = Iterable[tuple[str, Any]]
 
 def report_iri(graph_name: str) -> str:
     return graph_name + "/report"
+
+
+def heading(lift: Lift, report: Report) -> Description:
+    """Comes first, so that a file that was cut short, or stripped of its verdict, still says what it should hold."""
+    about = [(PROFILE_ID, report.profile and report.profile.id), (NODE_COUNT, len(lift.terms))]
+    return lift.run, _statements(lift, about)
 
 
 def verdict(lift: Lift, report: Report) -> Iterator[Description]:

@@ -13,7 +13,7 @@ from relcon.model.graph import Graph
 from relcon.model.location import Location
 from relcon.model.options import Options
 from relcon.model.report import Report
-from relcon.model.values import Instant
+from relcon.model.values import Instant, parse_number
 from relcon.profile.compiled import Profile
 from relcon.profile.files import built_in_profiles
 from relcon.profile.loading import load_profile
@@ -53,7 +53,7 @@ def check_rdf(path: str, options: Options) -> Report:
 
 
 def check_statements(statements: Statements, options: Options) -> Report:
-    from relcon.rdf.verdict import PROFILE_DIGEST, SUBJECT
+    from relcon.rdf.verdict import NODE_COUNT, PROFILE_DIGEST, PROFILE_ID, SUBJECT
 
     profile, graph = graph_of(statements, options.profile, options.at)
     subject = next(iter(statements.values(SUBJECT)), _stem(statements.path))
@@ -61,6 +61,12 @@ def check_statements(statements: Statements, options: Options) -> Report:
     report.notes.append(NOT_REREAD)
     if statements.values(PROFILE_DIGEST) not in ([], [profile.identity.sha256]):
         report.notes.append("The facts were recorded under another profile or version, which may have observed less.")
+    # N-Quads that lack their last lines still parse, and the facts that are left agree with each other.
+    held = sum(len(graph.members[root]) for root in graph.names)
+    for recorded in filter(None, map(parse_number, statements.values(NODE_COUNT))):
+        if held < recorded and report.conforms and statements.values(PROFILE_ID) == [profile.identity.id]:
+            message = f"it holds {held} of the {recorded} nodes that were exported; was it cut short?"
+            raise InputError(message, Location(statements.path))
     return report
 
 
