@@ -4,6 +4,7 @@ A benchmark is a module `bench_*.py` with a function `rows(scratch: Path, quick:
 `if __name__ == "__main__": main(rows)`. It must itself assert that all sides gave the same answers.
 """
 
+import compileall
 import os
 import shutil
 import statistics
@@ -103,6 +104,8 @@ def _duration(seconds):
 
 def main(*benchmarks):
     """Print one Markdown table. With --quick, inputs are tiny: that proves only that the benchmarks run."""
+    # pip compiled the peers when it installed them, and an editable relcon should start on equal terms.
+    compileall.compile_dir(Path(__file__).parents[2] / "src", quiet=1)
     print("| Work | relcon | Peak MiB | Peer | Peer's time | Ratio | Target |\n|---|--:|--:|---|--:|--:|---|")
     for rows in benchmarks:
         with tempfile.TemporaryDirectory(prefix="relcon-bench-") as scratch:
