@@ -45,3 +45,11 @@ def test_the_profile_of_the_language_page_loads(tmp_path):
     profile = load_profile(str(tmp_path))
     assert "reports_are_versioned" in profile.rules
     assert profile.schema["Dossier"].fields["pages"].required
+
+
+def test_the_diagnostic_in_the_readme_is_real(tmp_path):
+    report = shutil.copytree(ROOT / "docs/examples/market-study", tmp_path / "study") / "report.md"
+    report.write_bytes(report.read_bytes().replace(b"60 / 100", b"100 / 100"))
+    done = subprocess.run([sys.executable, "-m", "relcon", "check", "study"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 1
+    assert blocks(ROOT / "README.md", "text")[0][1] in done.stdout.decode()

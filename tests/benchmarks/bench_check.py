@@ -13,7 +13,7 @@ REGO = """package release
 
 rank := {"local": 0, "pinned_remote": 1, "open_remote": 2}
 
-by_id[artifact.id] := artifact if some artifact in input.artifacts
+by_id := {artifact.id: artifact | some artifact in input.artifacts}
 
 deny contains ["RELEASE_LINEAGE_BROKEN", artifact.id] if {
 	some artifact in input.artifacts
