@@ -146,3 +146,14 @@ def test_a_publisher_overtaken_at_any_step_loses(desk, monkeypatch, step):
     with pytest.raises(UsageError, match="already exists"):
         desk.publish()
     assert contents(desk.root / "out") == contents(desk.bundle)
+
+
+def test_every_file_and_folder_is_synced_before_the_rename(desk, monkeypatch):
+    desk.freeze()
+    synced, before_rename, rename_new = set(), set(), durable.rename_new
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.add(os.fstat(descriptor).st_ino))
+    monkeypatch.setattr(durable, "rename_new", lambda *paths: before_rename.update(synced) or rename_new(*paths))
+    desk.publish()
+    out = desk.root / "out"
+    assert before_rename == {path.stat().st_ino for path in (out, *out.rglob("*"))}
+    assert synced - before_rename == {desk.root.stat().st_ino}

@@ -14,9 +14,11 @@ from hashlib import sha256
 
 from relcon.model.errors import OutputError, UsageError
 from relcon.model.location import Location
+from relcon.release.hashing import open_regular
 from relcon.release.lifecycle.layout import SCRATCH_NAME
 
 _AT_FDCWD, _RENAME_NOREPLACE = -100, 1
+_SYNCS_AT_ONCE = 32
 
 
 @contextmanager
@@ -106,6 +108,7 @@ class Staging:
         self._prefix = f".relcon-staging-{sha256(os.fsencode(name)).hexdigest()[:16]}-"
         self._private = self._new_private_name()
         self._folders: set[str] = set()
+        self._copies: list[str] = []
         self._is_in_place = False
         self.root = os.path.join(self._private, name)
 
@@ -142,19 +145,20 @@ class Staging:
     def add_copy(self, relative: str, source: str) -> None:
         """Copy a regular file, with its bytes and whether it is executable but nothing else."""
         self.add_folder(relative.rpartition("/")[0])
-        with open(source, "rb", opener=_open_plainly) as original:
-            mode = os.fstat(original.fileno()).st_mode
-            if not stat.S_ISREG(mode):
-                raise OSError(errno.EINVAL, "no longer a regular file", source)
-            permissions = 0o777 if mode & stat.S_IXUSR else 0o666
+        with open(open_regular(source, relative)[0], "rb") as original:
+            permissions = 0o777 if os.fstat(original.fileno()).st_mode & stat.S_IXUSR else 0o666
             target = os.path.join(self.root, relative)
             with open(target, "xb", opener=lambda path, flags: os.open(path, flags, permissions)) as copy:
                 shutil.copyfileobj(original, copy, 1024 * 1024)
-                copy.flush()
-                os.fsync(copy.fileno())
+        self._copies.append(target)
 
     def put_in_place(self) -> list[str]:
         """Returns notes for the report. Once the folder is in place, nothing that fails can undo it."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        # A journal commits all the syncs that are waiting at once, so threads save most of the wait for many files.
+        with ThreadPoolExecutor(_SYNCS_AT_ONCE) as pool:
+            list(pool.map(_sync_file, self._copies))
         for folder in sorted(self._folders, reverse=True):
             sync_folder(folder)
         rename_new(self.root, self._destination)
@@ -176,11 +180,11 @@ class Staging:
                 _discard(doomed)
 
 
+def _sync_file(path: str) -> None:
+    with open(path, "r+b", buffering=0) as file:
+        os.fsync(file.fileno())
+
+
 def _discard(folder: str) -> None:
     with suppress(OSError):
         shutil.rmtree(folder, ignore_errors=True)
-
-
-def _open_plainly(path: str, flags: int) -> int:
-    """Neither follow a link nor wait on a pipe that took the file's place."""
-    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))

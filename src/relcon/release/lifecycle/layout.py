@@ -21,7 +21,9 @@ def empty_folders(inventory: Inventory) -> list[str]:
 def demand_folder(path: str) -> None:
     if not os.path.isdir(path):
         cause = (
-            "this step needs a folder; unpack an archive first" if os.path.exists(path) else "there is no such folder"
+            "this step takes the bundle's folder, not a file or an archive"
+            if os.path.exists(path)
+            else "there is no such folder"
         )
         raise InputError(cause, Location(path))
 
