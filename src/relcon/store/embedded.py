@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from relcon.model.location import Location
 from relcon.store.backend import QueryRefusedError, StoreError, Table, table_of
-from relcon.store.guard import names_its_graphs
+from relcon.store.guard import uses_keyword
 
 
 class Embedded:
@@ -25,7 +25,7 @@ class Embedded:
         with _errors(self._location):
             if graph is not None:
                 return table_of(self._store.query(sparql, default_graph=NamedNode(graph)))
-            return table_of(self._store.query(sparql, use_default_graph_as_union=not names_its_graphs(sparql)))
+            return table_of(self._store.query(sparql, use_default_graph_as_union=not uses_keyword(sparql, "from")))
 
     def can_run_rule(self, sparql: str) -> bool:
         return True

@@ -14,9 +14,9 @@ from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results
 from relcon.model.errors import UsageError
 from relcon.model.location import Location
 from relcon.store.backend import QueryRefusedError, StoreError, Table, table_of, yes_or_no
-from relcon.store.guard import names_its_graphs
+from relcon.store.guard import uses_keyword
 
-_ACCEPT = "application/sparql-results+json, application/n-triples;q=0.9, text/turtle;q=0.8"
+_ROWS, _TRIPLES = "application/sparql-results+json", "application/n-triples, text/turtle;q=0.9"
 _SECONDS = 600
 # Virtuoso 7 fails to compile many rules that are long or have one of these, and such a failure can end its process.
 _VIRTUOSO_LENGTH = 4000
@@ -46,7 +46,7 @@ class Endpoint:
             parts = parts._replace(path=parts.path.removesuffix("query") + "update")
         self._update_url = self._without_credentials(update_url) if update_url else urlunsplit(parts)
         self._server = ""  # as its last answer named it
-        self._headers = {"Accept": _ACCEPT}
+        self._headers: dict[str, str] = {}
         if token:
             if not (token.isascii() and token.isprintable()):
                 raise UsageError("the token holds a line break, or another character that HTTP cannot carry")
@@ -88,9 +88,10 @@ class Endpoint:
         form = {"query": sparql}
         if graph is not None:
             form["default-graph-uri"] = graph
-        elif not names_its_graphs(sparql):
+        elif not uses_keyword(sparql, "from"):
             form["union-default-graph"] = ""  # Oxigraph's own; other servers ignore it
-        body, headers = self._post(self._query_url, form)
+        gives_triples = graph is None and any(uses_keyword(sparql, word) for word in ("construct", "describe"))
+        body, headers = self._post(self._query_url, form, _TRIPLES if gives_triples else _ROWS)
         self._server = headers.get("server", "")
         media_type = headers.get("content-type", "")
         try:
@@ -117,11 +118,10 @@ class Endpoint:
     def close(self) -> None:
         """Each request has its own connection."""
 
-    def _post(self, url: str, form: dict[str, str]) -> tuple[bytes, dict[str, str]]:
+    def _post(self, url: str, form: dict[str, str], accept: str = _ROWS) -> tuple[bytes, dict[str, str]]:
+        headers = self._headers | {"Accept": accept}
         try:
-            with self._opener.open(
-                request.Request(url, urlencode(form).encode(), self._headers), timeout=_SECONDS
-            ) as answer:
+            with self._opener.open(request.Request(url, urlencode(form).encode(), headers), timeout=_SECONDS) as answer:
                 return answer.read(), {name.lower(): value for name, value in answer.headers.items()}
         except HTTPError as error:
             raise self._refusal(error) from None

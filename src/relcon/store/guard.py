@@ -26,9 +26,9 @@ def require_read_only(query: str) -> None:
     raise UsageError(f"not a standard SPARQL query that only reads: {problem}")
 
 
-def names_its_graphs(query: str) -> bool:
-    """Whether a query that only reads has a FROM clause."""
-    return "from" in query.lower() and _problem(_respelt(_respelt(query, "service"), "from")) is not None
+def uses_keyword(query: str, word: str) -> bool:
+    """Whether a query that only reads has a keyword, given in lower case."""
+    return word in query.lower() and _problem(_respelt(_respelt(query, "service"), word)) is not None
 
 
 def _respelt(query: str, word: str) -> str:
