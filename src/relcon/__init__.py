@@ -9,6 +9,7 @@ from relcon.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from relcon.api.exporting import to_dataset, write_export
+    from relcon.api.indicators import indicators
     from relcon.api.judging import check, verify
     from relcon.api.lifecycle import approve, cut, freeze, keygen, publish
     from relcon.api.mission import Mission
@@ -28,6 +29,7 @@ __all__ = [
     "check",
     "cut",
     "freeze",
+    "indicators",
     "keygen",
     "publish",
     "to_dataset",
@@ -40,6 +42,7 @@ _HOMES = {
     "api.judging": ("check", "verify"),
     "api.lifecycle": ("keygen", "freeze", "approve", "publish", "cut"),
     "api.exporting": ("to_dataset", "write_export"),
+    "api.indicators": ("indicators",),
     "api.mission": ("Mission",),
     "mission.verdicts": ("Decision", "Refused"),
     "model.report": ("Finding", "Report"),

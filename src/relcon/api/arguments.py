@@ -32,9 +32,11 @@ def options_of(
     head: str | None = None,
     validator: str = "native",
     verify: bool = False,
+    trace: Path | None = None,
 ) -> Options:
-    profile, policy, trust, key = (None if path is None else os.fspath(path) for path in (profile, policy, trust, key))
-    if "" in (profile, policy, trust, key, head):
+    paths = (profile, policy, trust, key, trace)
+    profile, policy, trust, key, trace = (None if path is None else os.fspath(path) for path in paths)
+    if "" in (profile, policy, trust, key, head, trace):
         # An unset variable in a script must not quietly drop the check that it was meant to bring.
-        raise UsageError("a profile, policy, trust file, key or head was given as empty text")
-    return Options(instant_of(at), profile, policy, trust, key, head, validator, verify)
+        raise UsageError("a profile, policy, trust file, key, head or trace was given as empty text")
+    return Options(instant_of(at), profile, policy, trust, key, head, validator, verify, trace)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from relcon.api.arguments import Path, Time, options_of
-from relcon.model.errors import InputError, RelconError
+from relcon.model.errors import InputError, RelconError, UsageError
 from relcon.model.location import Location
 from relcon.model.options import Options
 from relcon.model.report import Report
@@ -27,9 +27,10 @@ def check(
     trust: Path | None = None,
     validator: str = "native",
     at: Time = None,
+    trace: Path | None = None,
 ) -> Report:
     """Judge a folder, archive, mission log or RDF file. Raises RelconError if it cannot be judged."""
-    return judge_path(os.fspath(path), options_of(at, profile, policy, trust, validator=validator))
+    return _judge_alone(os.fspath(path), options_of(at, profile, policy, trust, validator=validator, trace=trace))
 
 
 def verify(
@@ -42,9 +43,22 @@ def verify(
     policy: Path | None = None,
     validator: str = "native",
     at: Time = None,
+    trace: Path | None = None,
 ) -> Report:
     """`check`, and also signatures, frozen bytes and approvals. It needs `trust`, or a releaser's public `key`."""
-    return judge_path(os.fspath(path), options_of(at, profile, policy, trust, key, head, validator, verify=True))
+    options = options_of(at, profile, policy, trust, key, head, validator, verify=True, trace=trace)
+    return _judge_alone(os.fspath(path), options)
+
+
+def _judge_alone(path: str, options: Options) -> Report:
+    refuse_stray_trace([path], options)
+    return judge_path(path, options)
+
+
+def refuse_stray_trace(paths: Sequence[str], options: Options) -> None:
+    """With no log a trace would go unread, and with several each would be blamed for the others' calls."""
+    if options.trace is not None and sum(map(is_log, paths)) != 1:
+        raise UsageError("a trace is compared with exactly one mission log")
 
 
 def is_log(path: str) -> bool:

@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 from relcon.api.arguments import Path, Time, instant_of, options_of
 from relcon.mission.kernel import Kernel
 from relcon.mission.verdicts import Decision, Refused
-from relcon.model.errors import InputError
+from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
 from relcon.model.values import Instant
 
 if TYPE_CHECKING:
+    from decimal import Decimal
+
+    from relcon.mission.commits import Target, TaskLedger
     from relcon.trust.keys import Passphrase, PrivateKey
 
 Key: TypeAlias = "Path | PrivateKey"
@@ -99,6 +102,48 @@ class Mission:
             return cast(Tool, guard.wrap(tool))
 
         return decorate
+
+    def commit(
+        self,
+        task: str,
+        target: Target,
+        *,
+        actor: str,
+        lease: str,
+        tool: str,
+        resource: str,
+        arguments: bytes | str,
+        postconditions: Mapping[str, Callable[[], bool]],
+        verifier: str,
+        controller: str,
+        exposure: Decimal | float | None = None,
+        idempotency_key: str | None = None,
+        call_id: str | None = None,
+    ) -> str:
+        """Commit a task's candidate, read it back, check it and complete the task. Gives the task's state.
+
+        After a timeout or a crash, make the same call again: it acts only if the last try is known not to have applied.
+        """
+        from relcon.mission.commits import Request
+
+        if not isinstance(arguments, bytes | str):
+            raise UsageError("`arguments` are the bytes or text that will be sent")
+        sent = arguments.encode() if isinstance(arguments, str) else arguments
+        request = Request(actor, lease, tool, resource, sent, exposure, idempotency_key, call_id)
+        return self._ledger(task).commit(request, target, postconditions, verifier, controller)
+
+    def complete(self, task: str, actor: str) -> None:
+        """Record a task's evidence package and its completion. Raises Refused if that is unproven."""
+        self._ledger(task).complete(actor)
+
+    def task_state(self, task: str) -> str:
+        """Where a task of the `harness` profile stands, such as WORKING or RECONCILING."""
+        return self._ledger(task).state()
+
+    def _ledger(self, task: str) -> TaskLedger:
+        from relcon.mission.commits import TaskLedger
+
+        return TaskLedger(self._kernel, task, self._at)
 
     def latest(self, **fields: Any) -> dict[str, Any] | None:
         """The newest receipt that has these values, such as the execution that a guarded call left."""

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from relcon.api.judging import refuse_stray_trace
 from relcon.api.many import Keep, judge_many, unjudged
 from relcon.cli.common import Command, judging_options, options_from
 from relcon.model.errors import RelconError, UsageError
@@ -52,7 +53,7 @@ def _refuse(ctx: click.Context, error: RelconError) -> int:
     given = ctx.meta["given"]
     paths = given["paths"] if isinstance(given.get("paths"), tuple) else ()
     files: dict[str, Any] = {
-        name: given[name] or None for name in ("profile", "policy", "trust", "key") if name in given
+        name: given[name] or None for name in ("profile", "policy", "trust", "key", "trace") if name in given
     }
     targets: dict[str | None, Target] = {}
     for target in ctx.meta["targets"]:
@@ -79,6 +80,7 @@ def _refuse_inputs(targets: Sequence[Target], paths: Sequence[str], options: Opt
 
 def _judge(paths: tuple[str, ...], scheduler: str | None, verbose: bool, **choices: Any) -> int:
     options, targets = options_from(**choices), click.get_current_context().meta["targets"]
+    refuse_stray_trace(paths, options)
     refuse_shared_files(targets)
     _refuse_inputs(targets, paths, options)
     if len(paths) == 1:
@@ -96,6 +98,7 @@ def _judge(paths: tuple[str, ...], scheduler: str | None, verbose: bool, **choic
 def _reporting_options(command: Command) -> Command:
     for option in (
         scheduler_option,
+        click.option("--trace", metavar="FILE", help="OTLP JSON. Each of its tool calls needs a receipt in the log."),
         click.option("-v", "--verbose", is_flag=True, help="Also list every rule, with how many subjects it saw."),
         click.option(
             "--output",

@@ -13,6 +13,7 @@ from relcon.cli.common import at_option, print_report, profile_option
 from relcon.cli.passphrase import passphrase_option
 from relcon.model.report import Report
 from relcon.model.values import Instant
+from relcon.output.escaping import printable
 
 if TYPE_CHECKING:
     from relcon.api.mission import Mission
@@ -42,10 +43,10 @@ def record(log: str, log_refusal: bool, format: str, **choices: Any) -> int:
 
     Several receipts, one a line, are recorded in turn until one is refused.
     """
-    from relcon.mission.lines import receipts_in
+    from relcon.mission.lines import json_values
     from relcon.mission.verdicts import Refused
 
-    receipts = receipts_in(sys.stdin.buffer.read(), "standard input")
+    receipts = json_values(sys.stdin.buffer.read(), "standard input")
     opened = open_mission(log, **choices)
     try:
         for receipt in receipts:
@@ -104,6 +105,34 @@ def recover(log: str, **choices: Any) -> int:
     return 0
 
 
+@mission.command()
+@click.argument("logs", metavar="LOG...", nargs=-1, required=True)
+@click.option("--objectives", metavar="FILE", help="Targets, in YAML or JSON. Exit 1 if one is missed.")
+@click.option("--since", metavar="TIME", help="Leave out the tasks frozen before this.")
+@click.option("--until", metavar="TIME", help="Leave out the tasks frozen after this.")
+@click.option("--observation-days", type=int, default=30, show_default=True, help="How long a completion is watched.")
+@trust_option
+@profile_option
+@at_option
+@click.option("--format", type=click.Choice(["text", "json", "csv"]), default="text")
+def indicators(logs: tuple[str, ...], format: str, **choices: Any) -> int:
+    """Measure the tasks of logs that use the harness profile."""
+    from relcon.api.indicators import indicators as measure
+    from relcon.mission.verdicts import Refused
+    from relcon.output.indicators import as_csv, as_json, as_text
+
+    try:
+        result = measure(logs, **choices)
+    except Refused as refused:
+        if format != "csv":
+            return _print_refusal("the logs", refused, format)
+        click.echo(printable(str(refused)), err=True)
+        return 1
+    written = {"text": as_text, "json": as_json, "csv": as_csv}[format](result)
+    click.echo(written if format == "text" else written.encode(), nl=False)
+    return 0 if result.holds else 1
+
+
 def open_mission(log: str, at: Instant, **choices: Any) -> Mission:
     """Without --at the kernel reads the clock itself, once it holds the lock."""
     from relcon.api.mission import Mission
@@ -117,8 +146,6 @@ def _recovery(log: str, size: int) -> str:
 
 
 def _print(format: str, document: dict[str, Any], *lines: str) -> None:
-    from relcon.output.escaping import printable
-
     click.echo(json.dumps(document) if format == "json" else "\n".join(map(printable, lines)))
 
 

@@ -22,7 +22,7 @@ from relcon.profile.files import DATA, built_in_profiles, is_built_in
 BUILT_IN_VECTORS = Path(DATA, "conformance-vectors")
 EXPECTED = "expected.json"
 
-_SETTINGS = ("input", "command", "at", "profile", "policy", "trust", "key", "head")
+_SETTINGS = ("input", "command", "at", "profile", "policy", "trust", "key", "head", "trace")
 _KEYS = (*_SETTINGS, "description", "base", "edits", "conforms", "findings", "blocked", "state", "publishable", "error")
 _FINDING_KEYS = ("code", "subject", "severity", "predicate", "expected", "observed")
 _DEFAULT_TIME = "2026-07-01T12:00:00Z"
@@ -100,7 +100,7 @@ def laid_out(vector: Vector, validator: str = "native") -> Iterator[tuple[str, O
     with TemporaryDirectory(prefix="relcon-vector-") as scratch:
         root, settings = Path(scratch).resolve(), vector.settings
         _lay_out(vector, root)
-        files = {key: root / settings[key] for key in ("policy", "trust", "key") if settings.get(key)}
+        files = {key: root / settings[key] for key in ("policy", "trust", "key", "trace") if settings.get(key)}
         named, profile = settings.get("profile"), enclosing_profile(vector.folder)
         if named is not None:
             places = (root / named, vector.folder / named)

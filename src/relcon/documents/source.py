@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
@@ -18,6 +19,16 @@ def check_size(size: int, path: str) -> None:
     """Refuse a file too large to parse. Call it with the size on disk to avoid reading such a file at all."""
     if size > LIMITS.parsed_file_bytes:
         raise LimitError(f"larger than {LIMITS.parsed_file_bytes // MIB} MiB, the limit for parsing", Location(path))
+
+
+def read_file(path: str, what: str) -> bytes:
+    """The bytes of a file that the caller named, such as "the trust file"."""
+    try:
+        with open(path, "rb") as file:
+            check_size(os.fstat(file.fileno()).st_size, path)
+            return file.read()
+    except OSError as error:
+        raise InputError(f"cannot read {what}: {error.strerror}", Location(path)) from None
 
 
 def too_deep(location: Location | None) -> LimitError:

@@ -65,6 +65,10 @@ def observe_log(path: str, options: Options) -> History:
     }
     last_line = (history.source, max(len(lines) + bool(torn), 1))
     history.graph.add("MissionLog", facts, last_line, name=history.mission_id or "the log")
+    if options.trace is not None:
+        from relcon.mission.traces import observe_trace
+
+        observe_trace(history, options.trace)
     _record_delegations(history.graph)
     return history
 
@@ -84,6 +88,8 @@ def judge_history(history: History, options: Options) -> Report:
         report.notes.append(", ".join(f"{q.replace('_', ' ')}: {'yes' if a else 'no'}" for q, a in answers.items()))
     elif history.receipts and history.receipts[-1].signature is not None:
         report.notes.append("signatures were not checked; `relcon verify` checks them")
+    if options.trace is not None:
+        report.notes.append(f"tool calls in the trace: {len(history.graph.members['TracedCall'])}")
     report.details["mission"] = details
     return report
 

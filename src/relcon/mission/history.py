@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import Any
 
 from relcon.documents.structured import parse_json
@@ -12,6 +14,7 @@ from relcon.model.location import Location
 from relcon.model.node import Node
 from relcon.model.options import Options
 from relcon.model.report import Finding
+from relcon.model.values import Instant
 from relcon.profile.compiled import Profile
 from relcon.profile.files import built_in_profiles
 from relcon.profile.loading import load_profile
@@ -85,6 +88,11 @@ class History:
     def ask(self, name: str, *arguments: Any) -> Any:
         """Call one of the profile's functions, whose last parameter is the position, at the end of the log."""
         return function(self.graph, name)(*arguments, self.graph.next_seq)
+
+    def position_at(self, time: Instant) -> int:
+        """The position that follows every receipt up to that time."""
+        count = bisect_right(self.receipts, time, key=attrgetter("at"))
+        return int(self.receipts[count].seq) if count < len(self.receipts) else self.graph.next_seq
 
     @property
     def head(self) -> str:

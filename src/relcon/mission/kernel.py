@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from decimal import localcontext
@@ -114,15 +113,14 @@ class Kernel:
         with self.lock:
             if self.file.has_changed() or self._unreadable:
                 self.refresh()
-            if self.faults:
-                raise self._nonconforming()
+            self.demand_conformance()
             receipts, position = self.history.receipts, self.history.graph.next_seq
             time = self._clock() if at is None else at
             if receipts and time < receipts[-1].at:
                 if at is None:
                     time = receipts[-1].at
                 else:
-                    position = receipts[bisect_right(receipts, at, key=attrgetter("at"))].seq
+                    position = self.history.position_at(at)
             request = (self._actors.get(actor, self._stranger), act, capability, time, position)
             row = self._row_of(*request)
         return Decision(self._rows[row], self._explain, (row, *request))
@@ -174,8 +172,7 @@ class Kernel:
         at: Instant | None,
         append: Callable[[bytes], None] | None,
     ) -> None:
-        if self.faults:
-            raise self._nonconforming()
+        self.demand_conformance()
         key = key or self._key_of(receipt.get("actor"))
         if key is not None and self._trust is None:
             raise UsageError("signing needs a trust file, which says whose key is whose")
@@ -233,5 +230,6 @@ class Kernel:
             self.set_aside += moved
             return moved
 
-    def _nonconforming(self) -> Refused:
-        return Refused("the log does not conform, so nothing can rest on it", self.faults)
+    def demand_conformance(self) -> None:
+        if self.faults:
+            raise Refused("the log does not conform, so nothing can rest on it", self.faults)

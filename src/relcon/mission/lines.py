@@ -73,8 +73,8 @@ def _stops_short(line: bytes) -> bool:
     return False
 
 
-def receipts_in(data: bytes, path: str) -> list[Any]:
-    """The receipts that a user gave: one JSON value laid out in any way, or several with one a line."""
+def json_values(data: bytes, path: str) -> list[Any]:
+    """One JSON value laid out in any way, or several with one a line."""
     data = decode(data, path).encode()
     try:
         return [parse_json(data, Location(path))]

@@ -16,3 +16,4 @@ class Options(NamedTuple):
     head: str | None = None  # the expected last link of a log
     validator: str = "native"  # native, shacl or both
     verify: bool = False  # also demand signatures, frozen bytes and approvals
+    trace: str | None = None  # OTLP JSON, whose tool calls a log must account for

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
 
-from relcon.model.values import Foreign, parse_number
+from relcon.model.spreadsheet import csv_text
+from relcon.model.values import Foreign
 from relcon.rdf.terms import STRING
 from relcon.store.backend import Table
 
@@ -31,11 +30,4 @@ def _binding(value: Foreign) -> dict[str, str]:
 
 
 def as_csv(table: Table) -> str:
-    out = io.StringIO()
-    csv.writer(out).writerows(map(_inert, row) for row in cells(table))
-    return out.getvalue()
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and parse_number(text) is None else text
+    return csv_text(cells(table))

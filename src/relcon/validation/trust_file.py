@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from relcon.documents.source import check_size
+from relcon.documents.source import read_file
 from relcon.documents.structured import Keys, Tree, load_tree
 from relcon.model.errors import InputError, UsageError, did_you_mean
 from relcon.model.location import Location, locate
@@ -33,12 +33,7 @@ def trust_from(options: Options) -> Trust | None:
 
 
 def load_trust(path: str, options: Options) -> Trust:
-    try:
-        with open(path, "rb") as file:
-            check_size(os.fstat(file.fileno()).st_size, path)
-            data = file.read()
-    except OSError as error:
-        raise InputError(f"cannot read the trust file: {error.strerror}", Location(path)) from None
+    data = read_file(path, "the trust file")
     if data.lstrip().startswith((b"-----BEGIN", b"ssh-", b"ecdsa-")):
         raise InputError("this is a key, not a trust file; name a public key with --key", Location(path))
     # Findings and exports cite it by name alone, so that they are the same on every machine.
