@@ -1,7 +1,7 @@
 """Variables, and the subqueries that stand in for the correlated ones that SPARQL lacks.
 
-A subquery sees no outer variable. So it is a table: it gives each outer variable that it mentions (its keys) a domain of
-its own, has at most one row for each combination of keys, and is joined on them. A domain need only cover the values
+A subquery sees no outer variable. So it is a table: it gives each outer variable that it mentions (its keys) a domain
+of its own, has at most one row for each combination of keys, and is joined on them. A domain need only cover the values
 that the outer query can give, so a node's is its whole class, and a query does not double with each level of nesting.
 Outer conditions that speak only of a table's keys are repeated in it, which keeps two keys from making a product.
 """
@@ -17,6 +17,9 @@ from relcon.language.sparql.pattern import Draft, Pattern
 from relcon.language.sparql.text import NO_NODE, iri
 from relcon.model.schema import Schema
 from relcon.model.values import Instant
+
+# Oxigraph's time to plan doubles with each aggregate inside another.
+_DEEPEST_TABLE = 14
 
 
 class Closure(NamedTuple):
@@ -75,13 +78,14 @@ class Vocabulary:
 class Block(Pattern, ABC):
     """A pattern that needs nothing from outside."""
 
-    def __init__(self, draft: Draft, words: Vocabulary, narrowing: Iterable[tuple[set[str], Closure]] = ()) -> None:
+    def __init__(self, draft: Draft, words: Vocabulary) -> None:
         super().__init__(draft)
         self.words = words
         self.keys: dict[str, Variable] = {}
         self.tables_used = 0
         # Cheap conditions that this block or one around it demands, each with its variables.
-        self._narrowing = list(narrowing)
+        self._narrowing: list[tuple[set[str], Closure]] = []
+        self._depth = 0
 
     @abstractmethod
     def members(self, expr: ir.Expr, scope: Scope, into: str) -> None:
@@ -95,7 +99,11 @@ class Block(Pattern, ABC):
         """Keep the solutions in which a condition holds. One may come more than once."""
 
     def inner(self) -> Self:
-        return type(self)(self.draft, self.words, self._narrowing)
+        if self._depth == _DEEPEST_TABLE:
+            raise self.draft.too_large()
+        block = type(self)(self.draft, self.words)
+        block._narrowing, block._depth = self._narrowing.copy(), self._depth + 1
+        return block
 
     def state(self, variable: Variable) -> str:
         """Make a variable available, as a key if it comes from outside."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from decimal import Decimal
 from functools import partial
 
@@ -20,8 +20,8 @@ _MATCHED_BY_TERM = ("node", "text")
 
 
 class Lowering(Block):
-    def __init__(self, draft: Draft, words: Vocabulary, narrowing: Iterable[tuple[set[str], Closure]] = ()) -> None:
-        super().__init__(draft, words, narrowing)
+    def __init__(self, draft: Draft, words: Vocabulary) -> None:
+        super().__init__(draft, words)
         self._lowered: dict[Hashable, tuple[str, bool, Expr]] = {}
 
     def _once(self, lower: Callable[[Expr, Scope], str], expr: Expr, scope: Scope) -> str:

@@ -11,8 +11,9 @@ from relcon.model.errors import LimitError
 
 # Every engine holds numbers below this exactly, if they have at most 18 decimals.
 _NUMBER_LIMIT = "100000000000000000000.0"
-_MOST_STEPS = 20_000
-_LONGEST_GROUP = 1_500
+# Oxigraph's time to plan grows with the cube of a group's length.
+_MOST_VARIABLES = 20_000
+_LONGEST_GROUP = 400
 # rdflib parses by recursion, and runs out of stack on deep brackets.
 _DEEPEST_EXPRESSION = 3
 _LONGEST_EXPRESSION = 600
@@ -29,7 +30,7 @@ class Draft:
 
     def fresh(self) -> str:
         number = next(self._numbers)
-        if number > _MOST_STEPS:
+        if number > _MOST_VARIABLES:
             raise self.too_large()
         return f"?v{number}"
 

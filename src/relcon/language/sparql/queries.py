@@ -1,6 +1,7 @@
 """The queries of a profile's rules, and how to read their answers.
 
-They are plain SPARQL 1.1 over the default graph, which holds one release or mission with no value that breaks its shape.
+They are plain SPARQL 1.1 over the default graph, which holds one release or mission and no value that breaks its
+shape.
 """
 
 from __future__ import annotations
@@ -28,8 +29,8 @@ from relcon.model.values import Instant
 Select = Callable[[str], Iterable[Mapping[str, str]]]
 
 PAST_LIMIT = (
-    "meets a number of 10^20 or more, a number with more than 18 decimals, or a regular expression that the SPARQL engine "
-    "cannot read"
+    "meets a number of 10^20 or more, a number with more than 18 decimals, or a regular expression that the "
+    "SPARQL engine cannot read"
 )
 _READERS: dict[str, Callable[[str], Any]] = {
     "number": Decimal,

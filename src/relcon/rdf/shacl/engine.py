@@ -21,7 +21,7 @@ from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.plugins.sparql.sparql import Query
 from rdflib.term import Node as Term
 
-from relcon.model.errors import ProfileError
+from relcon.model.errors import ProfileError, RelconError
 from relcon.profile.shapes import local_name
 from relcon.rdf import terms
 
@@ -108,7 +108,7 @@ def oxigraph_graph(triples: Iterable[Triple]) -> Graph:
     def term(value: URIRef | Literal) -> Any:
         if isinstance(value, URIRef):
             return pyoxigraph.NamedNode(str(value))
-        datatype = value.datatype and pyoxigraph.NamedNode(str(value.datatype))
+        datatype = pyoxigraph.NamedNode(str(value.datatype)) if value.datatype else None
         return pyoxigraph.Literal(str(value), datatype=datatype, language=value.language)
 
     store = pyoxigraph.Store()
@@ -149,6 +149,11 @@ def _blaming(what: str) -> Iterator[None]:
         yield
     except ReportableRuntimeError as error:
         raise ProfileError(f"pySHACL cannot run {what}: {error.message}") from None
+    except (RelconError, RecursionError, MemoryError):
+        raise
+    except Exception as error:
+        # For an unknown prefix or a bad regular expression, rdflib and pySHACL raise classes as plain as this one.
+        raise ProfileError(f"pySHACL cannot run {what} on this graph: {error}") from error
 
 
 def _result(node: Term, triples: list[tuple[Term, Term, Any]]) -> Result:

@@ -73,7 +73,7 @@ class ObjectShapes:
     def _respell_patterns(self) -> None:
         """pySHACL hands a pattern to Python as it stands, and knows only two of the flags."""
         for shape, pattern in list(self.graph.subject_objects(SH.pattern)):
-            flags = str(self.graph.value(shape, SH.flags, default=""))
+            flags = str(self.graph.value(shape, SH.flags) or "")
             respelt = (f"(?{flags})" if flags else "") + python_pattern(str(pattern), flags)
             self.graph.remove((shape, SH.pattern, pattern)).add((shape, SH.pattern, Literal(respelt)))
 
@@ -83,7 +83,7 @@ class ObjectShapes:
         for shape in self._shapes:
             is_uncompiled = shape.node in self.source.uncompiled
             if is_uncompiled:
-                focus_nodes = len(shape.focus_nodes(data))
+                focus_nodes = len(shape.focus_nodes(data))  # type: ignore[no-untyped-call]
                 for part in (shape.node, *self.graph.objects(shape.node, SH.property)):
                     key = self._predicate(shape, part)
                     outcome.other_checked[key] = max(focus_nodes, outcome.other_checked.get(key, 0))
@@ -103,7 +103,7 @@ class ObjectShapes:
 
     def _predicate(self, shape: Shape, part: Term) -> tuple[str, str]:
         """The name and code under which reports list a shape, or one of its property shapes."""
-        targets = list(shape.target_classes())
+        targets = list(self.graph.objects(shape.node, SH.targetClass))
         name = "shape:" + local_name(targets[0] if len(targets) == 1 else shape.node)
         own_code, path = self.graph.value(part, RC.code), self.graph.value(part, SH.path)
         if own_code and part != shape.node:
