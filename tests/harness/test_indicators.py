@@ -11,6 +11,7 @@ from support.orders import BY_ID, EXAMPLE, RECEIPTS, through, write_log
 
 import relcon
 from relcon.cli.mission import indicators
+from relcon.conformance.vectors import BUILT_IN_VECTORS, find_vectors, laid_out
 from relcon.model.errors import InputError, UsageError
 
 COHORT = EXAMPLE.with_name("harness-cohort.jsonl")
@@ -214,3 +215,10 @@ def test_csv_agrees_with_json_and_holds_no_formula(tmp_path):
     assert [row["value"] for row in rows if row["record"] == "figure"] == values
     assert {row["details"] for row in rows if row["record"] == "not_yet_due"} == {"'=1+1/d6"}
     assert not [cell for row in rows for cell in row.values() if cell.startswith(("=", "+", "-", "@"))]
+
+
+@pytest.mark.parametrize("vector", find_vectors(BUILT_IN_VECTORS / "harness"), ids=lambda vector: vector.folder.name)
+def test_any_log_is_measured_or_refused_as_check_would(vector):
+    with laid_out(vector) as (path, _):
+        conforms = relcon.check(path, at=AT).conforms
+        assert run(path)[0] == (0 if conforms else 1)

@@ -55,7 +55,9 @@ def _trusted_completion(sample: Sample) -> Measure:
 
 
 def _false_completion(sample: Sample) -> Measure:
-    mature, refuted, immature, refuted_apart = 0, [], [], []
+    mature, immature = 0, []
+    refuted: list[str] = []
+    refuted_apart: list[str] = []
     for task in sample.tasks:
         if task.claimed is None:
             continue
@@ -141,4 +143,5 @@ def samples_in(tasks: Sequence[Task], window: Window, at: Instant, observation: 
 
 
 def figure_of(indicator: str, group: tuple[str, str], window: Window, sample: Sample) -> Figure:
-    return Figure(indicator, *group, window, *INDICATORS[indicator].measure(sample))
+    task_class, risk = group
+    return Figure(indicator, task_class, risk, window, *INDICATORS[indicator].measure(sample))
