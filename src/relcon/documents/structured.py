@@ -47,7 +47,9 @@ def load_tree(data: bytes, path: str) -> Tree:
 def parse_json(data: bytes, location: Location) -> Any:
     """Parse UTF-8 JSON with exact numbers and no repeated key. `location` is its file, and its line if it has one."""
     try:
-        return jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal")
+        return jiter.from_json(
+            data, allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal", cache_mode="keys"
+        )
     except ValueError as error:
         raise _json_error(str(error), data, location) from None
 

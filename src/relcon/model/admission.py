@@ -3,8 +3,6 @@
 Nothing here knows what a constraint means: a `Slot` carries the tests that were compiled from the shapes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal
 from functools import cached_property
@@ -49,7 +47,10 @@ def all_named(written: Any, names: dict[str, Node]) -> tuple[Node, ...] | None:
     """The nodes of a non-empty list in which every entry is a known name; otherwise None."""
     try:
         if type(written) is list and written and type(written[0]) is str:
-            return (names[written[0]],) if len(written) == 1 else distinct(map(names.__getitem__, written))
+            if len(written) > 2:
+                return distinct(map(names.__getitem__, written))
+            first, last = names[written[0]], names[written[-1]]
+            return (first,) if first is last else (first, last)
     except (KeyError, TypeError):
         pass
     return None

@@ -1,7 +1,5 @@
 """The graph: typed records, grouped by class and by name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple

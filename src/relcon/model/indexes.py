@@ -5,9 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator
 from decimal import Decimal
-from fractions import Fraction
 from itertools import accumulate, islice
-from math import floor
 from operator import attrgetter
 from typing import Any
 
@@ -52,7 +50,8 @@ def extreme(pick: Callable[..., Any], rank: dict[str, int] | None = None) -> Com
 def divide(dividend: int | Decimal, divisor: int | Decimal) -> Decimal | None:
     if not divisor:
         return None
-    return Decimal(floor(Fraction(dividend) / Fraction(divisor) * 10**12)).scaleb(-12, EXACT)
+    (top, bottom), (by_top, by_bottom) = dividend.as_integer_ratio(), divisor.as_integer_ratio()
+    return Decimal(top * by_bottom * 10**12 // (bottom * by_top)).scaleb(-12, EXACT)
 
 
 class Index:

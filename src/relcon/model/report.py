@@ -1,7 +1,5 @@
 """The answer of a check: findings, and the status of every predicate."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from relcon.model.errors import RelconError

@@ -1,7 +1,5 @@
 """What a profile says about its rules and codes, and what a validator finds when it runs them."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from relcon.model.graph import Breach

@@ -1,7 +1,5 @@
 """The vocabulary of a profile as plain data: what its shapes say about classes and fields."""
 
-from __future__ import annotations
-
 from keyword import iskeyword
 from typing import Any, NamedTuple
 

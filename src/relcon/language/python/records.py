@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import nullcontext
 from functools import partial
+from itertools import groupby
 
 from relcon.language.python.writer import Writer
 from relcon.model.schema import Check, Field, Kind, Schema
@@ -26,6 +27,7 @@ _BOUNDS = {
     "minLength": "len(v) >=",
     "maxLength": "len(v) <=",
 }
+_SHARED_FROM = 3
 _FILLED = {"part_of": "owner", "repeats": "earlier", "stated": "stated", "seq": "seq"}
 
 
@@ -55,14 +57,17 @@ class RecordCompiler:
             case "class":
                 return f"isinstance(v, {self.out.node_class(check.argument)})"
             case "in":
-                return f"type(v) is str and v in {self.out.constant(f'frozenset({check.argument!r})')}"
+                is_known_text = any(other.component == "datatype" for other in field.checks)
+                listed = self.out.constant(f"frozenset({check.argument!r})")
+                return f"v in {listed}" if is_known_text else f"type(v) is str and v in {listed}"
             case "pattern":
                 return f"{self.out.constant(f'LazyPattern(*{check.argument!r})')}.search(v)"
         return f"{_BOUNDS[check.component]} {self.out.constant(repr(check.argument))}"
 
     def _slot(self, field: Field) -> str:
         def tests(checks: list[Check]) -> str:
-            return "".join(f"({self.out.constant(repr(c))}, lambda v: {self._test(field, c)}), " for c in checks)
+            functions = (self.out.constant(f"lambda v: {self._test(field, check)}") for check in checks)
+            return "".join(f"({self.out.constant(repr(c))}, {f}), " for c, f in zip(checks, functions, strict=True))
 
         counts, values = _split(field)
         return self.out.constant(f"Slot({self._field(field)}, ({tests(counts)}), ({tests(values)}))")
@@ -123,13 +128,28 @@ class RecordCompiler:
             else:
                 out.emit(f"if {taken}: refuse_repeat(earlier, {kind.name!r}, key, place)")
             out.emit(*(f"{members}.append(n)" for members in lists), f"{unlinked}.add({kind.name!r})")
-            for field in kind.fields.values():
-                self._fill(kind, field)
+            for owner, group in groupby(
+                kind.fields.values(), key=lambda f: kind.name if _is_filled(kind, f) else f.owner
+            ):
+                fields = tuple(group)
+                if owner == kind.name or len(fields) < _SHARED_FROM:
+                    self._fill_all(kind, fields)
+                else:
+                    out.emit(f"{out.once(fields, 'fill', partial(self._filler, kind, fields))}(n, get, author)")
             out.emit("return n")
+
+    def _filler(self, kind: Kind, fields: tuple[Field, ...], name: str) -> None:
+        """Subclasses share the code of the fields that they inherit, which keeps the cache quick to load."""
+        with self.out.block(f"def {name}(n, get, author)"):
+            self._fill_all(kind, fields)
+
+    def _fill_all(self, kind: Kind, fields: tuple[Field, ...]) -> None:
+        for field in fields:
+            self._fill(kind, field)
 
     def _fill(self, kind: Kind, field: Field) -> None:
         out, store = self.out, f"n.{field.attribute}"
-        filled = field.name in _FILLED and kind.fills(field.name)
+        filled = _is_filled(kind, field)
         written = f"get({field.name!r}, {_FILLED[field.name]})" if filled else f"get({field.name!r})"
         if field.embedded:
             embedded = f"embed(graph, n, {self._field(field)}, w, author)"
@@ -137,20 +157,20 @@ class RecordCompiler:
         elif field.target:
             out.emit(f"{store} = {written}")
         else:
-            out.emit(f"w = v = {written}")
+            out.emit(f"v = {written}")
             if field.type == "instant":
-                out.emit("if type(w) is str: v = Instant.parse(w)")
-            out.emit(f"{store} = {self._admitted(field, 'author')}")
+                out.emit("if type(w := v) is str: v = Instant.parse(w)")
+            out.emit(f"{store} = {self._admitted(field, 'w' if field.type == 'instant' else 'v', 'author')}")
 
-    def _admitted(self, field: Field, author: str = "0", quick: str = "") -> str:
-        """The value for `w` as written and `v` as read. What passes every test as it stands needs no `admit`."""
-        absent = "" if field.required else f"{'()' if field.many else None} if w is None else "
+    def _admitted(self, field: Field, written: str, author: str = "0", quick: str = "") -> str:
+        """The value for what was written, and read into `v`. What passes every test as it stands needs no `admit`."""
+        absent = "" if field.required else f"{'()' if field.many else None} if {written} is None else "
         if field.type != "opaque" and _takes_one(field):
             quick = f"v if {self._accepts(field)} else "
         elif field.type != "opaque" and _takes_any(field):
             test = self.out.constant(f"lambda v: {self._accepts(field)}")
-            quick += f"all_accepted(w, {test}) or "
-        return f"{absent}{quick}admit(graph, n, {self._slot(field)}, w, {author})"
+            quick += f"all_accepted({written}, {test}) or "
+        return f"{absent}{quick}admit(graph, n, {self._slot(field)}, {written}, {author})"
 
     def _linker(self, kind: Kind, name: str) -> None:
         """Each class links the fields that it declares, for its subclasses too."""
@@ -180,7 +200,11 @@ class RecordCompiler:
             check.argument == self.schema[check.argument].root for check in _split(field)[1]
         ):
             quick = f"all_named(w, {names}) or "
-        out.emit(f"{store} = {self._admitted(field, quick=quick)}")
+        out.emit(f"{store} = {self._admitted(field, 'w', quick=quick)}")
+
+
+def _is_filled(kind: Kind, field: Field) -> bool:
+    return field.name in _FILLED and kind.fills(field.name)
 
 
 def _split(field: Field) -> tuple[list[Check], list[Check]]:

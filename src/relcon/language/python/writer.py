@@ -14,6 +14,7 @@ class Writer:
         self.static: list[str] = []
         self.lines: list[str] = []
         self._module = self.lines
+        self._open_block: int | None = None  # where the top-level block that is being written starts
         self._indent = ""
         self._serial = count(1)
         self._named: dict[object, str] = {}
@@ -27,10 +28,14 @@ class Writer:
 
     @contextmanager
     def block(self, header: str) -> Iterator[None]:
+        if self.lines is self._module and not self._indent:
+            self._open_block = len(self.lines)
         self.emit(header + ":")
         outer, self._indent = self._indent, self._indent + " "
         yield
         self._indent = outer
+        if self.lines is self._module and not outer:
+            self._open_block = None
 
     def capture(self, generate: Callable[[], str]) -> tuple[list[str], str]:
         """Generate an expression, and hold back the statements that it needs so that they can be made conditional."""
@@ -57,7 +62,11 @@ class Writer:
                 return name
 
             statements, _ = self.capture(generate)
-            self._module += statements
+            if self._open_block is None:
+                self._module += statements
+            else:
+                self._module[self._open_block : self._open_block] = statements
+                self._open_block += len(statements)
         return self._named[prefix, key]
 
     def assigned(self, source: str) -> str:
