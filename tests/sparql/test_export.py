@@ -42,7 +42,8 @@ def test_stock_pyshacl_finds_the_wrong_score(stock_command, tmp_path, score, sta
     done = subprocess.run([*stock_command, str(tmp_path / "graph.ttl")], capture_output=True, text=True)
     assert (done.returncode, f"Conforms: {not status}" in done.stdout) == (status, True), done.stdout + done.stderr
     if status:
-        assert all(text in done.stdout for text in (CODE, "/Artifact/report", "observed 100, expected 60"))
+        assert f"Message: {CODE}" in done.stdout
+        assert "(subject report, observed 100, expected 60" in done.stdout
 
 
 def stock_messages(profile, item):
@@ -64,7 +65,9 @@ def test_severity_limits_and_waivers_in_an_export(tmp_path):
         rule lifts: LIFTED { for it in Item waive "nothing" on "no one" }"""
     profile = tiny_profile(tmp_path, rules)
     assert stock_messages(profile, {"size": 4}) == []
-    assert stock_messages(profile, {"size": 7}) == [(SH.Warning, "BIG: Keep it small. (observed 7, expected 5)")]
+    assert stock_messages(profile, {"size": 7}) == [
+        (SH.Warning, "BIG: Keep it small. (subject a, observed 7, expected 5)")
+    ]
     assert stock_messages(profile, {"size": 10**21})[0][1].startswith("LIMIT_EXCEEDED: rule small")
 
 

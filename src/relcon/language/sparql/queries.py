@@ -19,10 +19,10 @@ from relcon.language.sparql import folds
 from relcon.language.sparql.blocks import Scope, Vocabulary
 from relcon.language.sparql.expressions import Lowering
 from relcon.language.sparql.pattern import Draft
-from relcon.language.sparql.text import NO_NODE
+from relcon.language.sparql.text import NO_NODE, string
 from relcon.model.errors import LimitError
 from relcon.model.rules import Outcome, Violation
-from relcon.model.schema import Schema
+from relcon.model.schema import RC, Schema
 from relcon.model.values import Instant
 
 # Runs a SELECT. A row maps the name of each bound variable to an IRI or to a literal's text.
@@ -32,6 +32,7 @@ PAST_LIMIT = (
     "meets a number of 10^20 or more, a number with more than 18 decimals, or a regular expression that the "
     "SPARQL engine cannot read"
 )
+_BACKSLASH = string(r"[\\]")
 _READERS: dict[str, Callable[[str], Any]] = {
     "number": Decimal,
     "instant": Instant.parse,
@@ -86,22 +87,22 @@ class RuleQueries:
     def _constraint(self, name: str, index: int) -> Query:
         """One `require` as a SHACL-SPARQL constraint. It judges the whole graph, whatever $this is.
 
-        ?value is the subject, or the first variable if that is missing; ?observed and ?expected are for a message.
+        ?value is the subject, or the first variable if that is missing. The other columns are for a message.
         """
         block, scope, (first, *_) = self._open(name, ("$this",))
         rule = self.rules[name]
         requirement = rule.requirements[index]
         block.narrow(negated(requirement.condition), scope)
         subject = block.value(requirement.subject, scope)
-        block.assign(
-            "?value", subject if block.is_present(subject) else f"IF({block.has(subject)}, {subject}, {first})"
-        )
-        sides = shown_sides(rule, index)
-        for side, expr in sides.items():
-            term = block.value(expr, scope)
+        if not block.is_present(subject):
+            subject = block.bind(f"IF({block.has(subject)}, {subject}, {first})")
+        block.assign("?value", subject)
+        texts = {side: block.value(expr, scope) for side, expr in shown_sides(rule, index).items()}
+        texts["name"] = _name_of(block, subject)
+        for label, term in texts.items():
             # pySHACL puts the text into a message by a regular expression, which a backslash would break.
-            block.assign(f"?{side}", f'IF({block.has(term)}, REPLACE(STR({term}), "[\\\\\\\\]", "%5C"), "missing")')
-        return _query(block.draft, block.draft.select(["?value", *(f"?{side}" for side in sides)], block.text()))
+            block.assign(f"?{label}", f'COALESCE(REPLACE(STR({term}), {_BACKSLASH}, "%5C"), "nothing")')
+        return _query(block.draft, block.draft.select(["?value", *(f"?{label}" for label in texts)], block.text()))
 
     def violations(self, name: str, index: int, select: Select, node_at: Callable[[str], Any]) -> list[Violation]:
         """Run `findings`. `node_at` gives the node that has an IRI."""
@@ -138,6 +139,16 @@ def shown_sides(rule: ir.Rule, index: int) -> dict[str, ir.Expr]:
     places = {"observed": texts.observed, "expected": texts.expected}
     values = {side: rule.requirements[index].values[place] for side, place in places.items() if place is not None}
     return {side: value for side, value in values.items() if not value.type.many}
+
+
+def _name_of(block: Lowering, node: str) -> str:
+    """The name under which a node is reported: its own, or that of the nearest owner that has one."""
+    named, nearer, name = (block.draft.fresh() for _ in range(3))
+    owner, called = f"<{RC}nodeOwner>", f"<{RC}nodeName>"
+    passed_over = f"{node} {owner}* {nearer} . {nearer} {called} [] ; {owner}+ {named}"
+    found = f"{node} {owner}* {named} . {named} {called} {name} FILTER NOT EXISTS {{ {passed_over} }}"
+    block.extend(f"OPTIONAL {{ {found} }}", name)
+    return name
 
 
 def _columns(rule: ir.Rule, index: int) -> dict[str, ir.Expr]:

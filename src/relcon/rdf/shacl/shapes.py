@@ -51,8 +51,8 @@ def add_query_shape(shapes: Graph, shape: URIRef, query: str, code: str, message
 def add_requirement(shapes: Graph, queries: RuleQueries, rule: ir.Rule, index: int) -> URIRef:
     info = rule.info
     shape = URIRef(f"{terms.SCHEME}rule:{info.name}:{index + 1}")
-    sides = ", ".join(f"{side} {{?{side}}}" for side in shown_sides(rule, index))
-    message = f"{info.reason} ({sides})" if sides else info.reason
+    sides = ", ".join(["subject {?name}", *(f"{side} {{?{side}}}" for side in shown_sides(rule, index))])
+    message = f"{info.reason} ({sides})"
     add_query_shape(shapes, shape, queries.constraint(info.name, index).text, info.code, message)
     shapes.add((shape, RDFS.label, Literal(info.name)))
     if info.severity == "warning":
