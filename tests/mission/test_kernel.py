@@ -12,6 +12,7 @@ import relcon
 from relcon.conformance.vectors import BUILT_IN_VECTORS, find_vectors, laid_out
 from relcon.mission.lines import FIRST_LINK, digest_of_bytes, sealed_line
 from relcon.model.errors import InputError, UsageError
+from relcon.profile.loading import load_profile
 
 
 @pytest.fixture
@@ -165,6 +166,15 @@ def test_a_profile_of_your_own_is_enforced_and_can_be_pinned(team):
     assert relcon.verify(team.log, trust=team.trust, head=head, profile=folder).conforms
     with pytest.raises(relcon.Refused, match="pins another profile"):
         team.open().record(search())
+
+
+def test_one_trust_file_pins_a_release_profile_and_a_mission_profile(team):
+    head = team.write(RECEIPTS[:11])
+    digests = [load_profile(name).identity.sha256 for name in ("release", "mission")]
+    written = json.loads(team.trust.read_text())
+    for pinned, conforms in ((digests, True), (digests[:1], False)):
+        team.trust.write_text(json.dumps(written | {"pins": {"profile": pinned}}))
+        assert relcon.verify(team.log, trust=team.trust, head=head).conforms == conforms
 
 
 def _receipts_of_the_vectors():

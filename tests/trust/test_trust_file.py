@@ -29,7 +29,7 @@ def test_every_field_is_read(desk):
     assert (ann.roles, ann.decision_scope, ann.revoked) == (("releaser", "reviewer"), None, False)
     assert (bob.decision_scope, bob.release_scope) == ("project", "public_publication")
     assert (str(old.expires_at), old.revoked) == ("2026-01-01T00:00:00Z", True)
-    assert (trust.policy, trust.profile, trust.root_owners) == ("ab" * 32, "1" * 64, ("ci",))
+    assert (trust.policy, trust.profiles, trust.root_owners) == ("ab" * 32, ("1" * 64,), ("ci",))
     assert (trust.thresholds[0][:2], trust.approvals[0][:4]) == (("reviewer", 2), ("waiver", "manager", None, None))
 
 
@@ -54,6 +54,7 @@ def test_a_key_may_be_written_in_place_in_json_too(desk):
         (TRUST + "thresholds: {releasers: 2}\n", 6, "no signer has that role"),
         (TRUST + "pins: {policy: abc}\n", 6, "policy"),
         (TRUST + "pins: {policy: }\n", 6, "blank"),
+        (TRUST + "pins: {profile: []}\n", 6, "blank"),
         ("relcon: 1\nsigners: []\n", 2, "signers"),
         (TRUST.replace("relcon: 1", "relcon: 2"), 1, "relcon"),
     ],

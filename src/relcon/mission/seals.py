@@ -25,7 +25,7 @@ class Seals:
         graph = history.graph
         facts = {
             "root_owners": trust.root_owners,
-            "pinned_profile": trust.profile,
+            "pinned_profile": trust.profiles,
             "judging_profile": history.profile.identity.sha256,
         }
         graph.add("MissionTrust", facts, trust.pins_place, name="the trust file")

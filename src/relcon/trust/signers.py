@@ -45,7 +45,7 @@ class Trust(NamedTuple):
     thresholds: tuple[Threshold, ...] = ()
     root_owners: tuple[str, ...] = ()
     policy: str | None = None  # pinned digests, in lower-case hex
-    profile: str | None = None
+    profiles: tuple[str, ...] = ()
     approvals: tuple[PinnedApproval, ...] = ()
     pins_place: Place = None
     files: tuple[str, ...] = ()  # the trust file and every key file that was read for it

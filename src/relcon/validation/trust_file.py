@@ -63,13 +63,16 @@ def load_trust(path: str, options: Options) -> Trust:
         return trust
     approvals = (PinnedApproval(pin.type, pin.role, pin.artifact, pin.count, pin._place) for pin in pins.approvals)
     return trust._replace(
-        policy=_digest(pins.policy), profile=_digest(pins.profile), approvals=tuple(approvals), pins_place=pins._place
+        policy=pins.policy and _digest(pins.policy),
+        profiles=tuple(map(_digest, pins.profile)),
+        approvals=tuple(approvals),
+        pins_place=pins._place,
     )
 
 
 def _refuse_blanks(tree: Tree, value: Any, keys: Keys) -> None:
     """A pin, threshold or expiry left blank, as an unset template variable leaves it, must not read as none."""
-    if value is None and keys:
+    if (value is None and keys) or (value == [] and keys == ("pins", "profile")):
         raise InputError(f"`{keys[-1]}` is blank; give it a value, or remove it", tree.locate(keys))
     for key, member in (
         value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
@@ -93,5 +96,5 @@ def _signer(entry: Node, folder: str, files: list[str]) -> Signer:
     return Signer(entry.id, key, entry.roles, decision, release, entry.expires_at, bool(entry.revoked), entry._place)
 
 
-def _digest(written: str | None) -> str | None:
-    return written and written.lower().removeprefix("sha256:")
+def _digest(written: str) -> str:
+    return written.lower().removeprefix("sha256:")

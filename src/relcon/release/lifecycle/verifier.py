@@ -34,7 +34,7 @@ def observe_verifier(bundle: Observation, trust: Trust) -> dict[str, list[Node]]
     """Returns the Signer nodes by the id of their key."""
     refuse_inside(bundle.inventory.root, trust.files, "trust must come from the verifier, so keep your own copy")
     graph, owner = bundle.graph, bundle.node
-    pins = {"pinned_policy": trust.policy, "pinned_profile": trust.profile}
+    pins = {"pinned_policy": trust.policy, "pinned_profile": trust.profiles}
     graph.add("Verifier", {"profile_digest": bundle.profile.identity.sha256, **pins}, trust.pins_place, owner)
     for role, needed, place in trust.thresholds:
         graph.add("Quorum", {"role": role, "count": needed}, place, owner)
