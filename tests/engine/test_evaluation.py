@@ -16,6 +16,7 @@ ITEMS = [
 ]
 DECLARATIONS = """
 derive i in Item { upstream = reach(i, inputs)  links = i.inputs | i.from  users = inverse(i, Item.inputs)  cost = 1 }
+derive i in Item { line = i | i.upstream }
 derive b in Box { cost = b.width }
 define heavier(i: Item, than: number?) = has i.size and i.size > (than ?? 0)
 rule sized: SIZED { for i in Item require has i.size }
@@ -37,6 +38,10 @@ VALUES = {
     "any(x.seq > i.seq for x in i.upstream)": "false false false true false",
     "any(any(y is Box for y in x.upstream) for x in i.upstream)": "false false false true true",
     "min(x.id for x in cycle(i, links))": "- - - d d",
+    "max(i.line.size)": "0.1 0.2 0.2 0.2 0.2",
+    "min(i.from.line.seq)": "- - 0 - -",
+    "count(t for t in Item.tags where any(t in x.tags for x in i.line where x != i))": "0 2 2 2 2",
+    "has i.from and i.from in i.line": "false false true false false",
     "reach(i, users)": "b,c,d,e c,d,e d,e d,e d,e",
     "i.links - i.inputs": "- - a - -",
     "i.cost": "1 1 3 1 1",
@@ -159,6 +164,7 @@ def test_a_chain_100000_deep(tmp_path, downstream_first):
 def test_closures_match_a_plain_search(tmp_path):
     rules = """
     rule far: X { for i in Item require false observed max(x.seq for x in reach(i, inputs)) }
+    rule near: X { for i in Item require false observed [j for j in Item where j in i | reach(i, inputs)] }
     rule loop: X { for i in Item require false observed count(cycle(i, inputs)) }
     """
     profile, chance = tiny_profile(tmp_path, rules), random.Random(1)
@@ -171,6 +177,7 @@ def test_closures_match_a_plain_search(tmp_path):
         found = {(finding.predicate, int(finding.subject)): finding.observed for finding in report.findings}
         for n, known in enumerate(reached):
             assert found["far", n] == (str(max(known)) if known else None)
+            assert set(map(int, found["near", n].split(", "))) == known | {n}
             assert found["loop", n] == str(sum(n in reached[other] for other in known))
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from decimal import Decimal
-from itertools import accumulate, islice
+from functools import lru_cache, partial
+from itertools import accumulate, count, islice
 from operator import attrgetter
 from typing import Any
 
@@ -18,6 +19,7 @@ Combine = Callable[[Any, Any], Any]
 # The result of a fold over nothing, as against None, which a missing element makes of any fold.
 EMPTY: Any = object()
 
+_ARGUMENTS_KEPT = 64
 _SEQ = attrgetter("seq")
 
 
@@ -164,13 +166,11 @@ class Closure:
             self.grow()
         return self.cycles.get(node, ())
 
-    def reach(self, start: Node) -> set[Node]:
-        successors = self.successors
-        found = set(successors(start))
-        pending = list(found)
+    def reach(self, start: Node, passed_over: Container[Node] = ()) -> set[Node]:
+        successors, found, pending = self.successors, set(), [start]
         while pending:
             for other in successors(pending.pop()):
-                if other not in found:
+                if other not in found and other not in passed_over:
                     found.add(other)
                     pending.append(other)
         return found
@@ -189,28 +189,61 @@ class Closure:
 
     def over_reach(self, value_of: Callable[[Node], Any], combine: Combine, start: Any) -> Callable[[Node], Any]:
         """A function from a node to the fold over all that it reaches. `combine` must not mind repeats."""
-        beyond: dict[Node, Any] = {}
-        including: dict[Node, Any] = {}
-        edges, cycles = self.edges, self.cycles
+        known = _Folded(self, value_of, combine, start)
+        beyond = known.beyond
 
         def fold(wanted: Node) -> Any:
-            if wanted in beyond:
-                return beyond[wanted]
-            self.grow()
-            for node in self.order[len(beyond) :]:
-                result = start
-                if node not in cycles:
-                    for other in edges[node]:
-                        if including[other] is not result:
-                            result = combine(result, including[other])
-                    beyond[node], including[node] = result, combine(result, value_of(node))
-                elif node not in beyond:
-                    for member in cycles[node]:
-                        result = combine(result, value_of(member))
-                        for other in edges[member]:
-                            result = combine(result, including.get(other, start))
-                    for member in cycles[node]:
-                        beyond[member] = including[member] = result
+            if wanted not in beyond:
+                self.grow()
+                known.extend(self.order[len(beyond) :])
             return beyond[wanted]
 
         return fold
+
+    def over_reach_given(
+        self, value_of: Callable[..., Any], combine: Combine, start: Any
+    ) -> Callable[[Node, Any], Any]:
+        """The same where `value_of` first takes further arguments. Only what is asked for is folded."""
+        rank: dict[Node, int] = {}
+
+        @lru_cache(maxsize=_ARGUMENTS_KEPT)
+        def folded_given(arguments: tuple[Any, ...]) -> _Folded:
+            return _Folded(self, partial(value_of, *arguments), combine, start)
+
+        def fold(wanted: Node, arguments: tuple[Any, ...]) -> Any:
+            known = folded_given(arguments)
+            if wanted not in known.beyond:
+                self.grow()
+                rank.update(zip(self.order[len(rank) :], count(len(rank))))
+                known.extend(sorted({wanted, *self.reach(wanted, known.beyond)}, key=rank.__getitem__))
+            return known.beyond[wanted]
+
+        return fold
+
+
+class _Folded:
+    """One fold's results so far: for each node, over all that it reaches."""
+
+    def __init__(self, closure: Closure, value_of: Callable[[Node], Any], combine: Combine, start: Any) -> None:
+        self.closure, self.value_of, self.combine, self.start = closure, value_of, combine, start
+        self.beyond: dict[Node, Any] = {}
+        self.including: dict[Node, Any] = {}  # the same with the node itself
+
+    def extend(self, nodes: list[Node]) -> None:
+        """Each node comes after all that it reaches, but for those on a cycle with it."""
+        edges, cycles, beyond, including = self.closure.edges, self.closure.cycles, self.beyond, self.including
+        value_of, combine, start = self.value_of, self.combine, self.start
+        for node in nodes:
+            result = start
+            if node not in cycles:
+                for other in edges[node]:
+                    if including[other] is not result:
+                        result = combine(result, including[other])
+                beyond[node], including[node] = result, combine(result, value_of(node))
+            elif node not in beyond:
+                for member in cycles[node]:
+                    result = combine(result, value_of(member))
+                    for other in edges[member]:
+                        result = combine(result, including.get(other, start))
+                for member in cycles[node]:
+                    beyond[member] = including[member] = result

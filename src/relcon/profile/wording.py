@@ -102,7 +102,8 @@ class BreachWording:
             known = self.names[self.schema[breach.field.target].root]
             self.comparisons_left -= len(known)
             if self.comparisons_left >= 0 and breach.value.name not in known:
-                return did_you_mean(breach.value.name, filter(None, (node._name for node in known.values())))
+                fitting = (node._name for node in known.values() if breach.check.argument in node._kind.ancestors)
+                return did_you_mean(breach.value.name, filter(None, fitting))
         return ""
 
 

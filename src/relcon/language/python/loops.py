@@ -9,8 +9,9 @@ from dataclasses import replace
 from relcon.language import ir
 from relcon.language.ir import BOOLEAN, Expr, free_variables
 from relcon.language.python.expressions import ExpressionCompiler, never_missing
-from relcon.language.python.plans import Level, fused, opened, plan
+from relcon.language.python.plans import Level, fused, holds_closure, opened, plan
 
+_IDEMPOTENT = ("any", "min", "max")
 _START = {"any": "False", "count": "0", "sum": "0", "min": "EMPTY", "max": "EMPTY", "set": "set()"}
 
 
@@ -33,7 +34,8 @@ class LoopCompiler(ExpressionCompiler):
         collection = opened(expr.collection, self.program.definitions)
         if isinstance(collection, ir.Reach) and collection.start == expr.item:
             return self.value(ir.Has(BOOLEAN, replace(collection, on_cycle=True)))
-        if isinstance(collection, ir.Fold) and collection not in self.computed:
+        is_built = isinstance(collection, ir.Fold) or holds_closure(collection, self.program.definitions)
+        if is_built and collection not in self.computed:
             member = ir.Var(replace(collection.type, many=False), self.out.name("member"))
             same = ir.Compare(BOOLEAN, "==", member, expr.item)
             return self.value(ir.Fold(BOOLEAN, "any", None, (ir.Source(member, collection),), (same,)))
@@ -53,19 +55,41 @@ class LoopCompiler(ExpressionCompiler):
         return self.when_present([expr.start], expr, lambda start: f"{method}({start})")
 
     def _fold(self, expr: ir.Fold) -> str:
-        fold = fused(expr, self.program.definitions, self.out.name)
-        outside, levels = plan(self.schema, fold.sources, fold.conditions)
-        result = self.out.name()
+        result = self._partial_result(expr)
+        if expr.operation in ("min", "max"):
+            self.out.emit(f"if {result} is EMPTY: {result} = None")
+        return result
+
+    def _partial_result(self, expr: ir.Fold) -> str:
+        fold, result = fused(expr, self.program.definitions, self.out.name), self.out.name()
         self.out.emit(f"{result} = {_START.get(fold.operation)}")
+        if self._part_by_part(fold, result):
+            return result
+        outside, levels = plan(self.schema, fold.sources, fold.conditions)
         with ExitStack() as guarded:
             if outside:
                 guarded.enter_context(self.out.block(f"if {self.value(ir.And(BOOLEAN, tuple(outside)))}"))
             inside = replace(fold, conditions=tuple(part for part in fold.conditions if part not in outside))
             if not self._in_one_pass(inside, result) and not self._from_index(fold, levels, result):
                 self._by_looping(fold, levels, result)
-        if fold.operation in ("min", "max"):
-            self.out.emit(f"if {result} is EMPTY: {result} = None")
         return result
+
+    def _part_by_part(self, fold: ir.Fold, result: str) -> bool:
+        """Fold `x | reach(x, edge)` as its parts, so that the closure is never held as a set."""
+        first, *later = fold.sources
+        union = first.collection
+        if not isinstance(union, ir.Union) or fold.operation not in _IDEMPOTENT:
+            return False
+        if not holds_closure(union, self.program.definitions):
+            return False
+        for part in union.parts:
+            source = ir.Source(first.variable, part if part.type.many else replace(union, parts=(part,)))
+            with self.out.block(f"if not {result}" if fold.operation == "any" else "if True"):
+                found = self._partial_result(replace(fold, sources=(source, *later)))
+                self.out.emit(
+                    f"{result} = {found if fold.operation == 'any' else f'{self._combiner(fold)}({result}, {found})'}"
+                )
+        return True
 
     def _combiner(self, fold: ir.Fold) -> str:
         if fold.operation in ("any", "sum"):
@@ -75,27 +99,34 @@ class LoopCompiler(ExpressionCompiler):
         return self.out.constant(f"extreme({fold.operation}, {rank!r})")
 
     def _in_one_pass(self, fold: ir.Fold, result: str) -> bool:
-        """Fold over a closure from what its members have already folded, if the body speaks only of the member."""
+        """Fold over a closure from what its members have already folded.
+
+        That takes a body which speaks only of the member, or also of values that tend to recur.
+        """
         first, *later = fold.sources
         reach = first.collection
-        if not isinstance(reach, ir.Reach) or fold.operation not in ("any", "min", "max"):
+        if not isinstance(reach, ir.Reach) or fold.operation not in _IDEMPOTENT:
             return False
         alone = replace(fold, sources=(ir.Source(first.variable, ir.Union(reach.type, ())), *later))
-        if free_variables(alone):
+        free = free_variables(alone)
+        outer = list({v.name: v for v in ir.walk(alone) if isinstance(v, ir.Var) and v.name in free}.values())
+        if outer and (reach.on_cycle or any(variable.type.base in ("number", "instant") for variable in outer)):
             return False
 
         def define(name: str) -> None:
-            with self.function(f"{name}local", [first.variable]):
+            with self.function(f"{name}local", [*outer, first.variable]):
                 _, levels = plan(self.schema, fold.sources, fold.conditions, given_first=True)
                 self.out.emit(f"result = {_START[fold.operation]}")
                 self._by_looping(fold, levels, "result", first=f"({first.variable.name},)")
                 self.out.emit("return result")
-            method = f"{self._closure(reach)}.over_{'cycle' if reach.on_cycle else 'reach'}"
-            self.out.emit(f"{name} = {method}({name}local, {self._combiner(fold)}, {_START[fold.operation]})")
+            method = "over_cycle" if reach.on_cycle else "over_reach_given" if outer else "over_reach"
+            arguments = f"{name}local, {self._combiner(fold)}, {_START[fold.operation]}"
+            self.out.emit(f"{name} = {self._closure(reach)}.{method}({arguments})")
 
         folded = self.out.once((alone, reach.routes, reach.on_cycle), "fold", define)
         start = self.variable(reach.start)
-        self.out.emit(f"if {start} is not None: {result} = {folded}({start})")
+        given = f", ({''.join(f'{variable.name}, ' for variable in outer)})" if outer else ""
+        self.out.emit(f"if {start} is not None: {result} = {folded}({start}{given})")
         return True
 
     def _index(self, level: Level) -> str:

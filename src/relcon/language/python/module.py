@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from relcon.language import ir
 from relcon.language.python.loops import LoopCompiler
-from relcon.language.python.plans import plan
+from relcon.language.python.plans import holds_closure, plan
 from relcon.language.python.records import RecordCompiler
 from relcon.language.python.writer import Writer
 from relcon.model.schema import Schema
@@ -79,7 +79,7 @@ def _rule(compiler: LoopCompiler, rule: ir.Rule) -> str:
         parts = set(ir.walk(user)) if rule.shared else set()
         for expr in rule.shared:
             # A closure is better folded in one pass than held as a set.
-            is_closure = expr.type.many and any(isinstance(part, ir.Reach) for part in ir.walk(expr))
+            is_closure = expr.type.many and holds_closure(expr, compiler.program.definitions)
             if expr in parts and not is_closure:
                 compiler.computed[expr] = compiler.variable(expr)
 

@@ -74,7 +74,7 @@ def fused(fold: ir.Fold, definitions: dict[str, ir.Definition], fresh: Callable[
         return fold
     first, *later = fold.sources
     inner = opened(first.collection, definitions)
-    if isinstance(inner, ir.Reach):
+    if isinstance(inner, ir.Reach | ir.Union):
         return replace(fold, sources=(ir.Source(first.variable, inner), *later))
     if not isinstance(inner, ir.Fold) or inner.element is None:
         return fold
@@ -97,14 +97,34 @@ def fused(fold: ir.Fold, definitions: dict[str, ir.Definition], fresh: Callable[
 
 def opened(collection: Expr, definitions: dict[str, ir.Definition]) -> Expr:
     """The body of a derived field that is built on `reach`, since its sets would take quadratic space."""
-    if not isinstance(collection, ir.Call) or not all(
-        isinstance(a, ir.Var) and not a.type.optional for a in collection.arguments
-    ):
+    if not isinstance(collection, ir.Call) or len(collection.arguments) > 1:
         return collection
     definition = definitions[collection.definition]
-    source = body = ir.substitute(
-        definition.body, {p.name: given for p, given in zip(definition.parameters, collection.arguments, strict=True)}
-    )
-    while isinstance(source := opened(source, definitions), ir.Fold):
-        source = source.sources[0].collection
-    return opened(body, definitions) if isinstance(source, ir.Reach) else collection
+    (parameter,), body = definition.parameters, opened(definition.body, definitions)
+    if not holds_closure(body, definitions) or not _is_empty_without(body, parameter, definitions):
+        return collection
+    return ir.substitute(body, {parameter.name: collection.arguments[0]})
+
+
+def holds_closure(collection: Expr, definitions: dict[str, ir.Definition]) -> bool:
+    match opened(collection, definitions):
+        case ir.Union(parts=parts):
+            return any(holds_closure(part, definitions) for part in parts)
+        case ir.Fold(operation="set", sources=sources):
+            return holds_closure(sources[0].collection, definitions)
+        case other:
+            return isinstance(other, ir.Reach)
+
+
+def _is_empty_without(expr: Expr, parameter: ir.Var, definitions: dict[str, ir.Definition]) -> bool:
+    """Whether it gives nothing for a missing parameter, as the call would."""
+    match expr:
+        case ir.Union(parts=parts):
+            return all(_is_empty_without(part, parameter, definitions) for part in parts)
+        case ir.Get(target=inner) | ir.Cast(target=inner) | ir.Reach(start=inner):
+            return _is_empty_without(inner, parameter, definitions)
+        case ir.Call(definition=name, arguments=(inner,)) if not definitions[name].parameters[0].type.optional:
+            return _is_empty_without(inner, parameter, definitions)
+        case ir.Fold(operation="set", sources=sources):
+            return _is_empty_without(sources[0].collection, parameter, definitions)
+    return expr == parameter
