@@ -141,3 +141,13 @@ def test_nothing_is_written_into_the_input_or_for_input_that_cannot_be_judged(tm
         done = run_relcon("export", bundle, "--output", output)
         assert (done.returncode, output.exists()) == (2, False)
         assert cause in done.stderr
+
+
+@pytest.mark.parametrize("name", ["out.rdf", "out.NT", "out.json"])
+def test_turtle_is_not_written_under_the_ending_of_another_syntax(name, tmp_path):
+    report = check(MISSION)
+    with pytest.raises(RelconError, match="does not write"):
+        write_export(report, tmp_path / name)
+    assert not list(tmp_path.iterdir())
+    write_export(report, tmp_path / name, "jsonld")
+    assert json.loads((tmp_path / name).read_text())["@graph"]

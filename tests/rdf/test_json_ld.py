@@ -179,3 +179,11 @@ def test_no_context_is_ever_loaded(tiny, tmp_path):
                     judged(tmp_path, tiny, [ITEM], context)
         server.shutdown()
     assert requests == []
+
+
+@pytest.mark.parametrize(("size", "found"), [(0.3, set()), (0.30000000000000004, {("GROWS", "b")})])
+def test_a_json_fraction_is_exact_under_a_context_that_gives_no_datatype(folder, tiny, size, found):
+    vocabulary = load_profile(tiny).schema["Item"].iri.removesuffix("Item")
+    context = {"@vocab": vocabulary, "seq": "https://w3id.org/relcon#seq"}
+    nested = {"@id": "b", "@type": "Item", "id": "b", "seq": 2, "size": size, "inputs": ITEM | {"size": 0.3}}
+    assert faults(judged(folder, tiny, [nested], context)) == found

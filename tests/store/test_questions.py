@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import io
+import json
 
 import pytest
 from support.examples import MISSION, RELEASE, dishonest_release, edited_release, run_relcon
@@ -139,3 +140,20 @@ def test_sparql_from_a_file_or_standard_input(where, tmp_path):
 def test_a_mistaken_question_is_refused(store, query, arguments, cause):
     with pytest.raises(RelconError, match=cause):
         answers(store, query, "", **arguments)
+
+
+@pytest.mark.parametrize("kind", ["embedded"])
+def test_a_yes_or_no_is_in_the_standard_json_form(where):
+    run_relcon("store", "load", MISSION, *where)
+    for kind, answer in (("Closure", True), ("HonestStop", False)):
+        done = run_relcon("store", "query", f"ASK {{ ?s a rc:{kind} }}", "--format", "json", *where)
+        assert json.loads(done.stdout) == {"head": {}, "boolean": answer}
+
+
+@pytest.mark.parametrize("kind", ["embedded"])
+def test_a_mistake_is_described_in_the_users_own_terms(where):
+    loaded = run_relcon("store", "load", MISSION, "absent", *where)
+    assert f"from {MISSION}" in loaded.stdout
+    assert "absent was not loaded: there is no such file" in loaded.stderr
+    assert "line 1, column 12" in run_relcon("store", "query", "SELECT ?x {", *where).stderr
+    assert "NAME=VALUE" in run_relcon("store", "query", "figure", "60", *where).stderr

@@ -23,7 +23,7 @@ from relcon.rdf.terms import SYNTAXES
 @click.option("--verify", is_flag=True, help="Judge as `verify` does.")
 @judging_options
 def export(path: str, syntax: str | None, output: str | None, **choices: Any) -> int:
-    """Write the graph of a release or mission, with its verdict, as RDF. Exits 0 whatever the verdict."""
+    """Write a release or mission, with its verdict, as RDF. Exits 0 whatever the verdict."""
     from relcon.api.destinations import refuse_inputs
     from relcon.api.exporting import write_export
     from relcon.api.judging import judge_path

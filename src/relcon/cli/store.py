@@ -82,10 +82,10 @@ def load(
             outcome = "loaded"
         counts[outcome] += 1
         if parcel.error:
-            _warn(f"error: {parcel.path} was not loaded: {parcel.error}")
+            _warn(f"error: {parcel.path} was not loaded: {str(parcel.error).removeprefix(f'{parcel.path}: ')}")
         else:
             verdict = "conforms" if parcel.conforms else "does not conform"
-            say(f"{outcome} {parcel.subject} ({verdict}) as {parcel.graph}")
+            say(f"{outcome} {parcel.subject} ({verdict}) as {parcel.graph}, from {parcel.path}")
     if len(paths) > 1:
         say(", ".join(f"{count} {outcome}" for outcome, count in counts.items()))
     return 2 if counts["failed"] else 0
@@ -116,10 +116,16 @@ class _QueryCommand(click.Command):
 def query(
     query: str, pairs: tuple[str, ...], folder: str | None, endpoint: str | None, format: str, at: Instant
 ) -> int:
-    """Answer a named question, or SPARQL given as text, as a .rq or .sparql file, or as - for standard input."""
+    """Answer a named question, or SPARQL.
+
+    Give SPARQL as text, as a .rq or .sparql file, or as - for standard input.
+    """
     from relcon.store import tables
     from relcon.store.asking import ask
 
+    for pair in pairs:
+        if "=" not in pair:
+            raise UsageError(f"write a parameter as NAME=VALUE, not `{pair}`; `--help` lists each question's names")
     arguments = {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
     if len(arguments) != len(pairs):
         raise UsageError("a parameter is given twice")
@@ -150,7 +156,10 @@ def _aligned(rows: list[list[str]]) -> Iterator[str]:
 @click.option("--format", type=click.Choice(["text", "json", "junit"]), default="text")
 @at_option
 def check(folder: str | None, endpoint: str | None, format: str, **choices: Any) -> int:
-    """Run a profile's SPARQL on every stored graph; by default the profile that each was loaded under."""
+    """Run a profile's rules on every stored graph.
+
+    By default that is the profile that each was loaded under.
+    """
     from relcon.output.entry import Entry
     from relcon.output.formats import Target, deliver
     from relcon.store.checking import check_store

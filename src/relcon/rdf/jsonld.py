@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Collection
 from decimal import Decimal
 from typing import Any, NoReturn
 
@@ -17,8 +18,13 @@ from relcon.rdf.statements import Statements
 _NODE_KEYWORDS = frozenset(("@id", "@type", "@graph", "@reverse", "@included", "@index"))
 
 
-def parse_json_ld(document: Any, path: str, base: str, contexts: dict[str, dict[str, Any]]) -> Statements:
-    """`document` is parsed JSON with exact numbers, and `contexts` are those that it may name, by IRI."""
+def parse_json_ld(
+    document: Any, path: str, base: str, contexts: dict[str, dict[str, Any]], decimals: Collection[str]
+) -> Statements:
+    """`document` is parsed JSON with exact numbers, and `contexts` are those that it may name, by IRI.
+
+    A plain JSON fraction is a double in JSON-LD. As the value of a property in `decimals`, it is kept exact.
+    """
     from pyld import jsonld
 
     location = Location(path)
@@ -43,7 +49,7 @@ def parse_json_ld(document: Any, path: str, base: str, contexts: dict[str, dict[
         with warnings.catch_warnings(action="ignore"):
             expanded = jsonld.expand(_with_float_versions(document), options, on_property_dropped=refuse_term)
         for node in expanded:
-            _Walk(statements, None).node(node)
+            _Walk(statements, None, decimals).node(node)
     except RecursionError:
         raise LimitError("nested too deeply to be read as JSON-LD; list the nodes in one `@graph`", location) from None
     except (jsonld.JsonLdError, TypeError, ValueError, KeyError, AttributeError) as error:
@@ -77,9 +83,10 @@ def _with_float_versions(value: Any) -> Any:
 class _Walk:
     """Adds the nodes of the expanded form to one graph."""
 
-    def __init__(self, statements: Statements, graph: str | None) -> None:
+    def __init__(self, statements: Statements, graph: str | None, decimals: Collection[str]) -> None:
         self.statements = statements
         self.graph = graph
+        self.decimals = decimals
 
     def node(self, node: Any) -> str:
         if not isinstance(node, dict):
@@ -90,7 +97,7 @@ class _Walk:
             if not key.startswith("@"):
                 predicate = self._iri(key)
                 for member in members:
-                    add(self.graph, subject, predicate, self._value(member))
+                    add(self.graph, subject, predicate, self._value(member, predicate in self.decimals))
             elif key not in _NODE_KEYWORDS:
                 self._refuse(f"`{key}` has no meaning where it stands")
         for type_iri in node.get("@type", ()):
@@ -101,10 +108,10 @@ class _Walk:
         for member in node.get("@included", ()):
             self.node(member)
         for member in node.get("@graph", ()):
-            _Walk(self.statements, subject).node(member)
+            _Walk(self.statements, subject, self.decimals).node(member)
         return subject
 
-    def _value(self, value: dict[str, Any]) -> Foreign:
+    def _value(self, value: dict[str, Any], is_decimal: bool = False) -> Foreign:
         if "@list" in value:
             rest = Foreign(terms.RDF + "nil", "")
             for member in reversed(value["@list"]):
@@ -123,7 +130,8 @@ class _Walk:
         if isinstance(content, Decimal):
             text = format_number(content) if is_writable(content) else str(content)
             whole = is_writable(content) and content == content.to_integral_value()
-            natural = Foreign(text, terms.INTEGER if whole else XSD + "double")
+            fraction = terms.DECIMAL if is_decimal and is_writable(content) else XSD + "double"
+            natural = Foreign(text, terms.INTEGER if whole else fraction)
         else:
             natural = terms.lexical(content)
         return natural._replace(datatype=self._iri(datatype)) if datatype else natural

@@ -58,14 +58,14 @@ def ask(store: Backend, query: str, arguments: dict[str, str], at: Instant) -> T
         raise UsageError("only a named question takes parameters")
     else:
         sparql = _PROLOGUE + query
-        require_read_only(sparql)
+        require_read_only(query, _PROLOGUE)
     table = store.query(terms.encode(sparql).decode())
     if table.is_cut:
         raise StoreError(f"the store stopped after {len(table.rows)} rows; narrow the query, or use LIMIT and OFFSET")
     rows = [{column: _canonical(value) for column, value in row.items()} for row in table.rows]
     if query in known:
         rows.sort(key=lambda row: _sort_key(row, table.columns))
-    return Table(table.columns, rows)
+    return table._replace(rows=rows)
 
 
 def _canonical(value: Foreign) -> Foreign:

@@ -27,6 +27,7 @@ class Table(NamedTuple):
     columns: list[str]
     rows: list[Row]
     is_cut: bool = False  # the server stopped at its own limit
+    is_yes_or_no: bool = False
 
 
 class Backend(Protocol):
@@ -58,7 +59,7 @@ def table_of(answer: Any) -> Table:
 
 
 def yes_or_no(answer: bool) -> Table:
-    return Table(["answer"], [{"answer": lexical(answer)}])
+    return Table(["answer"], [{"answer": lexical(answer)}], is_yes_or_no=True)
 
 
 def _value(term: Any) -> Foreign:

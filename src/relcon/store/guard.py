@@ -12,13 +12,15 @@ from itertools import count
 from relcon.model.errors import UsageError
 
 
-def require_read_only(query: str) -> None:
+def require_read_only(query: str, prologue: str = "") -> None:
+    """`prologue` is one line that goes before the query. A position in an error does not count it."""
     # Some servers decode escapes before they parse, and would see other keywords and quotes than the parser here.
     if escape := re.search(r"(?<!\\)(?:\\\\)*(\\(?:u00|U000000)(?:[2-7][0-9A-Fa-f]|0[AaDd]))", query):
         raise UsageError(f"write the character itself in place of `{escape[1]}`")
-    problem = _problem(_respelt(query, "service"))
+    problem = _problem(_respelt(f"{prologue}\n{query}", "service"))
     if problem is None:
         return
+    problem = re.sub(r"^error at (\d+):(\d+)", lambda at: f"line {int(at[1]) - 1}, column {at[2]}", problem)
     if re.search(r"(?i)\bservice\b", query):
         problem += ". SERVICE is refused, since a query never reaches the network"
     if re.search(r"(?i)\b(insert|delete|load|clear|drop|create|move|copy|add)\b", query):

@@ -16,6 +16,8 @@ def cells(table: Table) -> list[list[str]]:
 
 
 def as_json(table: Table) -> str:
+    if table.is_yes_or_no:
+        return json.dumps({"head": {}, "boolean": table.rows[0]["answer"].text == "true"}, indent=2) + "\n"
     bindings = [{name: _binding(value) for name, value in row.items()} for row in table.rows]
     return json.dumps({"head": {"vars": table.columns}, "results": {"bindings": bindings}}, indent=2) + "\n"
 

@@ -108,19 +108,22 @@ def _read_json_ld(data: bytes, path: str, base: str, options: Options) -> Statem
     tree = load_tree(data, path)
     named = profile_named_by(tree.value.get("@context")) if isinstance(tree.value, dict) else None
     contexts = {}
+    decimals: set[str] = set()
     if options.profile is not None or named is not None:
         profile = _profile(options.profile, [named or ""], path)
         graph = profile.new_graph(options.at)
         if read_compact(tree.value, tree, graph, profile.identity, base):
             return profile, graph
         tree = load_tree(data, path)
+        fields = (field for kind in profile.schema.values() for field in kind.fields.values())
+        decimals = {field.iri for field in fields if field.type == "decimal"}
         is_inherited = named in profile.lineage and named != profile.identity.id
         for owner in map(load_profile, profile.folders) if is_inherited else [profile]:
             contexts[context_iri(owner.identity)] = context_of(owner.schema)
 
     from relcon.rdf.jsonld import parse_json_ld
 
-    statements = parse_json_ld(tree.value, path, base, contexts)
+    statements = parse_json_ld(tree.value, path, base, contexts, decimals)
     statements.text = tree.source.text
     statements.context_profiles = [named] if named else []
     return statements
