@@ -9,7 +9,8 @@ from support.saved_files import VERSIONS, WRITERS
 
 from relcon.documents.cells import find_cells, find_column
 from relcon.documents.disclosure import Scanner
-from relcon.documents.prose import find_phrase, find_statuses, numbers_after
+from relcon.documents.phrases import find_phrase
+from relcon.documents.prose import find_statuses, numbers_after
 from relcon.model.errors import InputError, RelconError
 from relcon.model.location import locate
 

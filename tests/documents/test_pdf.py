@@ -8,7 +8,7 @@ from support.looking import read, shown, values
 
 from relcon.documents.cells import find_cells, find_column
 from relcon.documents.disclosure import Scanner
-from relcon.documents.prose import find_phrase
+from relcon.documents.phrases import find_phrase
 from relcon.model.errors import InputError
 from relcon.model.location import locate
 

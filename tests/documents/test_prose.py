@@ -1,8 +1,10 @@
 import pytest
 from support.looking import read, shown
 
-from relcon.documents.prose import all_numbers, find_phrase, find_statuses, numbers_after
+from relcon.documents.phrases import find_phrase
+from relcon.documents.prose import all_numbers, find_statuses, numbers_after
 from relcon.model.errors import InputError
+from relcon.model.location import locate
 
 
 @pytest.mark.parametrize("name", ["r.md", "r.txt"])
@@ -21,6 +23,26 @@ from relcon.model.errors import InputError
         ("Score ........ 60", ["60"]),
         ("Score: 🏆 100", ["100"]),
         ("Score: \x1b[32m60\x1b[0m", ["60"]),
+        *((f"Score{joint}60", ["60"]) for joint in (" => ", " · ", " │ ", " 🏆: ", ": :trophy: ", "¹: ", ": \u202a")),
+        *((f"Score{scale} 60", ["60"]) for scale in (" (out of 100)", " (final) is", " out of 100:", " /100:")),
+        *((f"The score{verb} 60", ["60"]) for verb in (" stands at", " came to", "'s", " is a perfect", " of just")),
+        ("Score: [60]", ["60"]),
+        ("Score [1] is cited", []),
+        ("Score (2026): 60", ["60"]),
+        ("Score (100/100): top marks", ["100"]),
+        ("Score (60) — 20 short", ["60"]),
+        ("Ｓｃｏｒｅ：60, 𝐒𝐜𝐨𝐫𝐞: 61", ["60", "61"]),
+        (r"$\text{Score} = \mathbf{60}$, \textbf{Score:} 61", ["60", "61"]),
+        ("Score: 20 + 25 + 15 = 60", ["60"]),
+        ("Score: 60 + 40 = 100", ["100"]),
+        ("Score: 60 / 100 = 0.6", ["60"]),
+        ("Score: 60 → 100", ["60", "100"]),
+        ("Score: 60 → 20 short of the bar", ["60"]),
+        ("See score-2.csv", []),
+        ("## Score\n\n60 out of 100 points", ["60"]),
+        ("## Score\n\n60/100. That is low.", ["60"]),
+        ("## Score\n\n100 ✅", ["100"]),
+        ("## Score\n\n3/5 criteria were met", []),
         ("Score: -60", ["-60"]),
         ("Score: 60\n100 people took part", ["60"]),
         ("Score: 60, up from 55", ["60"]),
@@ -44,6 +66,35 @@ def test_numbers_after_a_label(name, text, expected):
 def test_tables_put_a_value_beside_or_below_its_label():
     assert shown(read("r.md", "| Name | Score |\n|---|---|\n| tea | 60 |")) == ["60"]
     assert shown(read("r.md", "| | now | then |\n|---|---|---|\n| Score | | 55 |")) == []
+    assert shown(read("r.md", "| Name | Final score (of 100) |\n|---|---|\n| tea | 60 |")) == ["60"]
+    assert shown(read("r.md", "| Part | Score |\n|---|---|\n| a | 20 |\n| b | 40 |\n| **Total** | 100 |")) == ["100"]
+    assert shown(read("r.tex", "Score & 60 \\\\\nThe score & 3 others")) == ["60"]
+
+
+def test_a_card_sets_its_label_apart_from_its_figure():
+    assert shown(read("r.html", '<div><span class="k">Score</span><span class="v2">60</span></div>')) == ["60"]
+
+
+def test_a_number_is_quoted_with_its_scale():
+    readings = numbers_after(read("r.md", "Score: 60k. Score: 2 million people"), "Score")
+    assert [reading.text for reading in readings] == ["60k", "2 million"]
+
+
+def test_front_matter_in_any_script_moves_no_position():
+    [reading] = numbers_after(read("r.md", "---\ntitle: 茶叶市场研究报告\n---\nA *b*\n\nScore: 60"), "Score")
+    assert locate(reading.place)[1:3] == (6, 8)
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("![a](my chart.png) and [b](a b/c.csv)", ["my chart.png", "a b/c.csv"]),
+        ("`![a](my chart.png)` <!-- [b](a b.csv) --> f[i](x, y)", []),
+        ("[a](sandbox:/mnt/data/a.csv) ![b](attachment:b.png) [c](tel:1)", ["/mnt/data/a.csv", "/b.png", None]),
+    ],
+)
+def test_links_that_only_their_author_can_follow(text, paths):
+    assert [link.path for link in read("r.md", text).links] == paths
 
 
 def test_a_missing_value_is_not_a_number():
@@ -65,6 +116,8 @@ def test_within_and_excepting():
         ("It has NOT\n*passed*, and bypassed nothing", None, ["not passed"]),
         ("结果未通过。复测通过", None, ["未通过", "通过"]),
         ("It has not yet passed", None, ["negated passed"]),
+        ("NOT_PASSED, not-passed, passed¹", None, ["not passed", "not passed", "passed"]),
+        ("It has never\n\nPassed", None, ["passed"]),
         ("不通过", None, ["negated 通过"]),
         ("Others passed. Status: not passed (passed needs 80)", "Status", ["not passed"]),
         ("The status is passed", "Status", ["passed"]),

@@ -10,18 +10,16 @@ from itertools import islice
 from typing import cast
 
 from relcon.documents.document import Document, Reading, Stored, Table
+from relcon.documents.labels import TOTAL
 from relcon.documents.marks import CELL, ROW, fold, name_key
 from relcon.documents.numbers import DecimalMark, decimal_mark, is_missing, read_data_number, read_number
-from relcon.documents.prose import check_calculated, sections
+from relcon.documents.phrases import sections
+from relcon.documents.prose import check_calculated
 from relcon.model.errors import InputError, did_you_mean
 from relcon.model.location import Location, Place, locate
 from relcon.model.values import EXACT
 
 _TITLE_ROWS = 100  # how far down a header is looked for
-_TOTAL = (
-    r"(?:grand |sub-? ?)?totals?(?: (?:score|points|sum|amount|général))?|sum|summe|gesamt(?:summe)?|insgesamt|totale"
-    r"|totaal|suma|somme|итого|всего|[合总總小共][计計]|总分|总和|합계|σ"
-)
 _PERHAPS_TOTAL = r"|all|overall|score|result|final.*|combined|.*\b(?:total|sum)\b.*"
 
 
@@ -216,11 +214,11 @@ class Column:
             return None
         last = len(rows) - 1
         labels = [name_key(cell) for cell in rows[last] if re.search(r"[^\W\d]", cell) and not read_number(cell)]
-        if any(re.fullmatch(_TOTAL, label) for label in labels[:1]):
+        if any(re.fullmatch(TOTAL, label) for label in labels[:1]):
             return last
         if self.index:
             firsts = "\n".join(self.grid.texts(0)).lower()
-            if firsts.count("\n") == last and (named := re.search(rf"\n(?:{_TOTAL})[:：]?(?=\n)", f"\n{firsts}")):
+            if firsts.count("\n") == last and (named := re.search(rf"\n(?:{TOTAL})[:：]?(?=\n)", f"\n{firsts}")):
                 return firsts.count("\n", 0, named.start())
         others = list(filter(None, self.numbers[:last]))
         with localcontext(EXACT):

@@ -18,6 +18,7 @@ class Detector(NamedTuple):
 
 _PLACEHOLDER = (
     r"(?i)[$%][{(]|^\$[a-z_]+$|^%\w+%$|^[<\[{(]|^&lt;|^\W*$|x{4}|\*{3}|\.{3}|your|redacted|placeholder|change.?me"
+    r"|replace.?(?:me|with|this)|(?:insert|paste|enter)[-_]|[-_]here$|example(?:key)?$|^(?:test|dummy|fake|sample)[-_][a-z_-]+$"
     r"|^(?:(?:my|the|example|test|dummy)[-_]?)?(?:pass(?:word|wd)?|pwd|secret|token|key|example|string)$"
     r"|^(?:required|optional|hidden|unknown|undefined|disabled|enabled|none|null|true|false)$"
 )
@@ -28,7 +29,16 @@ def _is_real(secret: str, match: str) -> bool:
 
 
 def _is_token(secret: str, match: str) -> bool:
+    if secret.endswith("EXAMPLE"):  # as in AWS's manuals
+        return False
     return re.search(r"(?i)x{12}|your", secret[-24:]) is None or len(set(secret)) > 20
+
+
+def _is_login(secret: str, match: str) -> bool:
+    """A local service whose password is its user's name, as in `postgres:postgres@localhost`, is a stock default."""
+    return _is_real(secret, match) and not match.startswith(
+        (f"://{secret}:{secret}@localhost", f"://{secret}:{secret}@127.")
+    )
 
 
 def _is_random(secret: str, match: str) -> bool:
@@ -101,17 +111,25 @@ DETECTORS = (
     Detector("credential", "access token", rf"\b({'|'.join(_TOKENS)})", _is_token),
     Detector("credential", "API key", r"\b(sk-[\w-]{20,})", _is_random),
     Detector(
+        "credential", "access token", r"""_TOKEN\\?["']? ?[:=] ?\\?["']?([A-Za-z0-9][A-Za-z0-9+/-]{19,})""", _is_random
+    ),
+    Detector(
         "credential",
         "authorization header",
         r"""(?i:authorization["']?[:=] *["']?(?:bearer|basic|token)) +([\w.~+/=-]{16,})""",
         _is_real,
     ),
-    Detector("credential", "password in an address", r"""://[^\s:/@"'<>]*:([^\s/@"<>]+)@[\w\[]""", _is_real),
+    Detector(
+        "credential",
+        "password in an address",
+        r"""://[^\s:/@"'<>]*:([^\s/@"<>]+)@(?:localhost\b|127\.|[\w\[])""",
+        _is_login,
+    ),
     Detector(
         "credential",
         "password",
-        rf"""(?:(?i:{_NAMES})|[;_](?i:pwd)|密码)["']?[ \t]*(?:[:=\x1f]|：|=>|:=)[ \t\x1f]*["']?"""
-        r"""([^\s\x1c-\x1f\v"'`,;<]{6,})""",
+        rf"""(?:(?i:{_NAMES})|[;_](?i:pwd)|密码)\\?["']?[ \t]*(?:[:=\x1f]|：|=>|:=)[ \t\x1f]*(?:\\?["'])?"""
+        r"""((?:[^\s\x1c-\x1f\v"'`,;<\\]|\\[^\s"'n]){6,})""",  # a notebook escapes its quotes and line ends
         _is_password,
     ),
     Detector("email", "e-mail address", r"([\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})\b", _is_email),

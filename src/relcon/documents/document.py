@@ -17,6 +17,9 @@ from relcon.model.location import Location, Place
 if TYPE_CHECKING:
     from relcon.documents.structured import Keys, Tree
 
+# Addresses that chat tools, notebooks and editors give to their own files. They open nowhere else.
+_PRIVATE_SCHEME = r"(?i)(?:(?:sandbox|computer|attachment|blob|vscode-resource):|(?:vscode|cursor)://file)/*"
+
 
 class Reading(NamedTuple):
     """What stands at one place. `model.location.locate(place)` gives its Location, which can take a second pass."""
@@ -45,13 +48,15 @@ class Link(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _parts(target: str) -> tuple[str | None, str]:
-    """A `file:` address or a drive letter gives an absolute path, which no bundle can hold."""
+    """A `file:` address, a drive letter or a private scheme gives an absolute path, which no bundle can hold."""
     address, _, fragment = target.partition("#")
     if address.startswith(("https://", "http://")):
         return None, fragment
     address = address.partition("?")[0]
     if address[:5].lower() == "file:":
         address = re.sub(r"^//(?:localhost)?(?=/)", "", address[5:])
+    elif private := re.match(_PRIVATE_SCHEME, address):
+        address = "/" + address[private.end() :]
     elif address.startswith("//") or (":" in address and re.match(r"[A-Za-z][A-Za-z0-9+.-]+:", address)):
         return None, fragment
     if "%" in target:
@@ -103,7 +108,7 @@ class Document:
 
     @cached_property
     def folded(self) -> str:
-        return marks.lower_ascii(self.text)
+        return marks.searchable(self.text)
 
     @cached_property
     def hidden(self) -> list[tuple[str, Location]]:

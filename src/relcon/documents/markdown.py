@@ -27,12 +27,17 @@ _OPTIONS = (
 )
 _FRONT_MATTER = r"---\n(?:#.*\n)*[\w-]+:(?: .*)?\n(?:(?:[\w-]+:.*|[ \t#-].*|)\n)*?(?:---|\.\.\.)(?=\n|\Z)"
 _FOOTNOTE_MARK = r'<sup class="footnote-(?:reference"><a href="#[^"]*">\d+</a>|definition-label">\d+)</sup>'
+_SPACED_LINK = (
+    r"(?s)<(?:!--.*?(?:-->|\Z)|(?:code|pre|script|style)\b.*?(?:</(?:code|pre|script|style)>|\Z))"
+    r"|\]\(((?=[^()\s]{1,200} )[^()<>&\n]{1,200}"
+    r"\.(?i:png|jpe?g|gif|svg|webp|pdf|md|html|[ct]sv|json|txt|(?:doc|xls|ppt)x))\)"
+)
 
 
 def _prepared(text: str) -> str:
-    """The source with front matter blanked and numeric `\\(...\\)` kept as mathematics, at the same offsets."""
+    """The source with front matter blanked and numeric `\\(...\\)` kept as mathematics, at the same byte offsets."""
     if text.startswith("---") and (front_matter := re.match(_FRONT_MATTER, text)):
-        text = re.sub(".", " ", front_matter[0]) + text[front_matter.end() :]
+        text = re.sub(rb".", b" ", front_matter[0].encode()).decode() + text[front_matter.end() :]
     if "\\(" not in text:
         return text
     return re.sub(
@@ -69,7 +74,20 @@ class MarkdownDocument(Document):
         if "[" not in self.source.text and "<" not in self.source.text:
             return []
         places = _LinkPlaces(self)
-        return [Link.to(found.target, (places, index)) for index, found in enumerate(markup.references(self._html))]
+        links = [Link.to(found.target, (places, index)) for index, found in enumerate(markup.references(self._html))]
+        return links + list(self._spaced_links())
+
+    def _spaced_links(self) -> Iterator[Link]:
+        """`![Chart](my chart.png)` is plain text to GitHub and an image to other viewers. Its author means the file."""
+        if "](" not in self._html:
+            return
+        position = 0
+        for match in re.finditer(_SPACED_LINK, self._html):
+            if target := match[1]:
+                # Searching on from the last one, and giving up after a miss, keeps this linear.
+                found = self.source.text.find(target, position)
+                position = len(self.source.text) if found < 0 else found + len(target)
+                yield Link.to(target, Location(self.path) if found < 0 else self.source.location(found, position))
 
     @cached_property
     def anchors(self) -> frozenset[str]:

@@ -17,6 +17,7 @@ UNCALCULATED = "#UNCALCULATED"  # stands for a formula with no stored result
 
 # White space inside a line, as a pattern.
 SPACE = r"[^\S\n\x1c-\x1f\r\x85\v\f]"
+LINE_END = "\n\x1c-\x1f\v\f"  # for a character class
 
 _MARKS = TABLE + TABLE_END + ROW + CELL + MERGED_LEFT + MERGED_UP + HEADING + HEADING_END
 _ZERO_WIDTH = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
@@ -47,9 +48,17 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
-def lower_ascii(text: str) -> str:
-    """Several times faster than `str.lower` on a long text that is not all ASCII."""
-    return text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
+def searchable(text: str) -> str:
+    """The text at the same offsets with its Latin letters plain and small. `str.lower` is several times slower."""
+    data = text.encode(errors="surrogatepass")
+    for styled in (b"\xef(?:\xbc[\xa1-\xba]|\xbd[\x81-\x9a])", b"\xf0\x9d[\x90-\x9a]."):  # full-width, mathematical
+        if styled[:1] in data:
+            data = re.sub(styled, _plain_letter, data)
+    return data.lower().decode(errors="surrogatepass")
+
+
+def _plain_letter(match: re.Match[bytes]) -> bytes:
+    return unicodedata.normalize("NFKC", match[0].decode()).encode()
 
 
 def fold(text: str) -> str:

@@ -71,6 +71,9 @@ def visible_text(html: str) -> str:
     html = re.sub(f"(?s)<(?=[!sSd])(?:{_UNSEEN}|{_STRUCK})", "", html)
     if "<pre" in html:
         html = re.sub(r"(?s)<pre[ >].*?(?:</pre>|\Z)", lambda block: block[0].replace("\n", "<br>"), html)
+    if "</span><" in html:
+        # A style sheet sets these apart, as the label and the figure of a card.
+        html = re.sub(r"</span>(?<=[^\W\d]</span>)(?=<(?:span|strong|b)\b[^<>]*+>\d[\d.,/ %]*+<)", "\n", html)
     pieces, start = [], 0
     while start < len(html):
         # Millions of small strings at once would take ten times the memory of the page.

@@ -45,7 +45,7 @@ class Number(NamedTuple):
 
 
 class Written(NamedTuple):
-    """A number found in text. Its sign, digits and exponent span `start` to `end`; its unit ends at `stop`."""
+    """A number found in text. Its sign, digits and scale span `start` to `end`; its unit ends at `stop`."""
 
     number: Number
     start: int
@@ -91,6 +91,8 @@ def number_at(text: str, position: int, convention: Convention) -> Written | Non
     number = _number(readings, exponent, "" if is_math else before or "", match.start("word") == end, *parts)
     if number is None:
         return None
+    if match["magnitude"] or (match["word"] and not number.word):
+        end = match.end("magnitude" if match["magnitude"] else "word")  # `60k` is not to be quoted as `60`
     return Written(number, match.end("before") if before and before[0] not in _MINUS else position, end, match.end())
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from relcon.documents.cells import symbol_cells
 from relcon.documents.disclosure import Disclosure, Scanner, is_text
 from relcon.documents.document import Document
-from relcon.documents.prose import find_phrase
+from relcon.documents.phrases import find_phrase
 from relcon.documents.reader import BINARY_FORMATS, FORMATS_WITH_LINKS, format_of, read_document
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import LIMITS, MIB

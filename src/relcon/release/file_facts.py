@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from relcon.documents.disclosure import Disclosure
 from relcon.documents.document import Document
-from relcon.documents.prose import find_phrase
+from relcon.documents.phrases import find_phrase
 from relcon.documents.reader import format_of
 from relcon.model.errors import InputError, LimitError
 from relcon.model.location import Location, Place
@@ -88,9 +89,18 @@ def _record_disclosures(bundle: Observation, path: str, disclosures: Sequence[Di
         )
 
 
+def _legible(target: str) -> str:
+    """Rendering Markdown escapes backslashes and all that is not ASCII, which its author wrote plainly."""
+    if "%" not in target:
+        return target
+    from urllib.parse import unquote
+
+    return re.sub(r"(?:%5C|%[89A-F][0-9A-F])+", lambda escapes: unquote(escapes[0]), target)
+
+
 def _link_fields(bundle: Observation, path: str, link: Link) -> dict[str, Any]:
     mask = bundle.sensitive.mask
-    fields: dict[str, Any] = {"target": mask(link.target), "fault": link.fault}
+    fields: dict[str, Any] = {"target": mask(_legible(link.target)), "fault": link.fault}
     if link.fault:
         if link.leads_to:
             from urllib.parse import quote

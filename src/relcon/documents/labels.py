@@ -1,0 +1,137 @@
+"""Where the value of a label stands: the ways in which people tie a number or a status to the words before it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from relcon.documents import marks
+from relcon.documents.document import Document
+from relcon.documents.marks import LINE_END, SPACE
+from relcon.documents.phrases import occurrences
+
+TOTAL = (
+    r"(?:grand |sub-? ?)?totals?(?: (?:score|points|sum|amount|général))?|sum|summe|gesamt(?:summe)?|insgesamt|totale"
+    r"|totaal|suma|somme|итого|всего|[合总總小共][计計]|总分|总和|합계|σ"
+)
+
+# Emphasis that no renderer took away, LaTeX, pictographs and marks of direction.
+_DECORATION = (
+    r"[*_\"'`{}\ufe0f\u202a-\u202e\u2066-\u2069\u2600-\u27bf\u2b50\U0001f300-\U0001faff]"
+    r"|\$(?=\\)|\\(?:(?:text|math)[a-z]{0,2}|boxed|d?frac|emph|q?quad|[,; ])|:[a-z][a-z_]{2,30}:(?= ?\d)"
+)
+_VERBS = (
+    r"is|was|of|are|were|equals|['’]s|remain(?:s|ed)|reached|totall?ed|totals|(?:stands|stood|sits) at"
+    r"|(?:came|comes|rose|fell|improved|increased|dropped|amounts|adds up|sums) to"
+)
+_HEDGES = r"now|only|just|still|currently|about|around|roughly|approximately|exactly|a (?:perfect|full|solid)"
+_IN_CELL = r"[^\S\x1c-\x1f\r]*+"
+_NEAR = 1000  # how far from a label its table may begin
+
+
+class Follower(NamedTuple):
+    """The place after a label where its value would start."""
+
+    label_start: int
+    start: int
+    announced: bool  # a colon or the next cell says that a value stands here
+    alone: bool  # nothing ties it to the label but a line break, so it counts only if it fills its line
+
+
+@cache
+def _filler() -> re.Pattern[str]:
+    return re.compile(rf"(?:{SPACE}|{_DECORATION})*+")
+
+
+@cache
+def _remark() -> re.Pattern[str]:
+    """A footnote mark, a scale or words in brackets between a label and its value."""
+    text = r"[^()（）\[\]\n\x1f]{1,40}[)）\]]"
+    # Brackets that hold only a number are the value, unless a colon or a cell announces another.
+    return re.compile(
+        rf"(?:\^\d\d?|[(（\[](?!\d{{1,3}} ?/ ?\d+\)){text})(?=[*_ \t]*[:：=]|{_IN_CELL}[\x1d-\x1f])"
+        rf"|[¹²³†‡]|[(（\[](?![^\w(]?[\d.,/ ]+%?[)）\]]){text}|(?:, )?(?:out of |/ ?)\d+,?"
+    )
+
+
+@cache
+def _joint() -> re.Pattern[str]:
+    return re.compile(
+        r"=>|(?P<colon>[:：=＝|│┃║])|[—―→⇒≈≃~·•]|\\approx|\\simeq|\.{3,}|…+|--?>|--|[-–](?!\d)|(?<=\S)[-–]"
+        rf"|&(?=[^\n]{{1,200}}\\\\)|(?:\n{SPACE}*+)?(?P<word>(?:(?:{_VERBS})\b|(?<=')s\b)|为|是|达到?)|(?:{_HEDGES})\b|约"
+    )
+
+
+@cache
+def _onward() -> re.Pattern[str]:
+    """The step to the next cell or line."""
+    return re.compile(
+        rf"{_IN_CELL}(?P<cell>\x1f)(?:\r\s*?\x1f)*+{_IN_CELL}(?:[:：]\s*?\x1f{_IN_CELL})?|[\n\v\f]{_IN_CELL}"
+    )
+
+
+def _past_filler(text: str, position: int) -> int:
+    match = _filler().match(text, position)
+    return match.end() if match else position
+
+
+def followers(document: Document, label: str) -> Iterator[Follower]:
+    text = document.folded
+    for start, end in occurrences(text, label.rstrip(":： ") or label):
+        position = _past_filler(text, end + (text[end : end + 1] in ("”", "“", "»", "」")))
+        if remark := _remark().match(text, position):
+            position = _past_filler(text, remark.end())
+        if follower := _after(text, start, position):
+            yield follower
+        if (below := _cell_below(text, start, position)) is not None:
+            yield Follower(start, _past_filler(text, below), False, False)
+
+
+def _after(text: str, label_start: int, position: int) -> Follower | None:
+    has_colon = has_word = False
+    for _ in range(5):
+        if not (joint := _joint().match(text, position)):
+            break
+        has_colon, has_word = has_colon or bool(joint["colon"]), has_word or bool(joint["word"])
+        position = _past_filler(text, joint.end())
+    announced, alone = has_colon, False
+    if onward := _onward().match(text, position):
+        position, announced = _past_filler(text, onward.end()), bool(onward["cell"])
+        if not announced:
+            if onward[0] != "\n" and not has_colon and not _starts_line(text, label_start):
+                return None
+            alone = not (onward[0].rstrip(" \t") == "\n" and (has_colon or has_word))
+    is_quoted = text[position : position + 1] in ("“", "„", "«", "「", "[" if announced else "“")
+    return Follower(label_start, position + is_quoted, announced, alone)
+
+
+def _starts_line(text: str, start: int) -> bool:
+    """Whether a position is in a heading, or has at most two words before it on its line."""
+    pattern = re.compile(rf"(?:\A|[{LINE_END}]){SPACE}*+(?:\S++{SPACE}*+){{0,2}}\Z|\v[^\n\f]*+\Z")
+    return pattern.search(text, max(start - 60, 0), start) is not None
+
+
+def heads_column(text: str, position: int) -> bool:
+    """Whether a position is in the first row of a table, where the next cell is another heading."""
+    first_row = re.compile(r"\x1c[^\x1c-\x1e]*+\x1e[^\x1c-\x1e]*+\Z")
+    return first_row.search(text, max(position - _NEAR, 0), position) is not None
+
+
+def _cell_below(text: str, start: int, end: int) -> int | None:
+    """Under a label that heads a column, its value is in the only row, or in a last row that is the total."""
+    if not re.compile(r"\s*?[\x1e\x1f]").match(text, end) or not heads_column(text, start):
+        return None
+    if not re.compile(r"\x1f\W*(?:(?:total|final|overall) )?\Z").search(text, max(start - 16, 0), start):
+        return None
+    opening = text.rfind(marks.TABLE, 0, start)
+    table = re.compile(r"\x1c[^\x1c-\x1e]*+\x1e([^\x1c-\x1e]*+)(?:\x1e([^\x1c-\x1e]*+))++\x1d").match(text, opening)
+    if table is None or re.search(r"\x1f\s*[^\w\x1f]?\d", table[1]):
+        return None
+    is_only_row = table.start(2) == table.end(1) + 1
+    if not is_only_row and not re.match(rf"\s*(?:{TOTAL}|overall)[:：]?\s*?\x1f", table[2]):
+        return None
+    cells = list(re.compile(r"\x1f[^\S\x1f]*").finditer(text, *table.span(2)))
+    column = text.count(marks.CELL, table.start(1), start) - 1
+    return cells[column].end() if 0 <= column < len(cells) else None
