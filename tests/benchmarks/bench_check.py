@@ -4,14 +4,14 @@ import json
 import shutil
 from pathlib import Path
 
-from bundles import EXPOSURES, layered_bundle, write_file, write_manifest
+from bundles import AXES, layered_bundle, write_file, write_manifest
 from harness import RELCON, Row, main, program, run_once, time_commands
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/market-study"
 
 REGO = """package release
 
-rank := {"local": 0, "pinned_remote": 1, "open_remote": 2}
+rank := %s
 
 by_id := {artifact.id: artifact | some artifact in input.artifacts}
 
@@ -24,7 +24,8 @@ deny contains ["RELEASE_LINEAGE_BROKEN", artifact.id] if {
 deny contains ["SIP_RC_MODE_PROMOTION", artifact.id] if {
 	some artifact in input.artifacts
 	some source in artifact.derived_from
-	rank[artifact.mode.exposure] < rank[by_id[source].mode.exposure]
+	some axis, level in artifact.mode
+	rank[level] < rank[by_id[source].mode[axis]]
 }
 
 deny contains ["SIP_RC_CLAIM_UNSUPPORTED", claim.id] if {
@@ -38,20 +39,22 @@ PREFIXES = "@prefix : <urn:x:> . @prefix sh: <http://www.w3.org/ns/shacl#> .\n"
 SHACL = """
 :Edges sh:targetClass :Artifact ; sh:property :RELEASE_LINEAGE_BROKEN .
 :RELEASE_LINEAGE_BROKEN sh:path :derived_from ; sh:class :Artifact .
-:Modes sh:targetClass :Artifact ; sh:property :SIP_RC_MODE_PROMOTION .
-:SIP_RC_MODE_PROMOTION sh:path ( :derived_from :exposure ) ; sh:lessThanOrEquals :exposure .
 :Claims sh:targetClass :Claim ; sh:property :SIP_RC_CLAIM_UNSUPPORTED .
 :SIP_RC_CLAIM_UNSUPPORTED sh:path :supported_by ; sh:minCount 1 ; sh:class :Artifact .
-"""
+""" + "".join(
+    f"<urn:x:SIP_RC_MODE_PROMOTION:{axis}> sh:targetClass :Artifact ; "
+    f"sh:path ( :derived_from :{axis} ) ; sh:lessThanOrEquals :{axis} .\n"
+    for axis in AXES
+)
+RANK = {level: rank for levels in AXES.values() for rank, level in enumerate(levels)}
 
 
 def as_turtle(manifest):
     lines = []
     for artifact in manifest["artifacts"]:
         edges = "".join(f" ; :derived_from :{source}" for source in artifact.get("derived_from", ()))
-        lines.append(
-            f":{artifact['id']} a :Artifact ; :exposure {EXPOSURES.index(artifact['mode']['exposure'])}{edges} ."
-        )
+        mode = "".join(f" ; :{axis} {RANK[level]}" for axis, level in artifact["mode"].items())
+        lines.append(f":{artifact['id']} a :Artifact{mode}{edges} .")
     for claim in manifest["claims"]:
         lines.append(
             f":{claim['id']} a :Claim{''.join(f' ; :supported_by :{s}' for s in claim.get('supported_by', ()))} ."
@@ -68,7 +71,8 @@ def shacl_answers(timing):
 
     report = Graph().parse(data=timing.output, format="nt")
     return {
-        (report.value(result, SH.sourceShape)[6:], node[6:]) for result, node in report.subject_objects(SH.focusNode)
+        (report.value(result, SH.sourceShape).split(":")[2], node[6:])
+        for result, node in report.subject_objects(SH.focusNode)
     }
 
 
@@ -105,11 +109,11 @@ def example_rows(scratch, quick):
 
 
 def sized_rows(scratch, quick):
-    (scratch / "three.rego").write_text(REGO)
+    (scratch / "three.rego").write_text(REGO % json.dumps(RANK))
     (scratch / "three.ttl").write_text(PREFIXES + SHACL)
-    for size in (400,) if quick else (1_000, 10_000, 100_000):
-        folder = scratch / f"bundle{size}"
-        faults = layered_bundle(folder, size)
+    for size, full in [(400, True)] if quick else [(1_000, True), (10_000, True), (100_000, True), (10_000, False)]:
+        folder = scratch / f"bundle{size}{full}"
+        faults = layered_bundle(folder, size, full)
         (scratch / "data.ttl").write_text(as_turtle(json.loads((folder / "release.json").read_text())))
         commands = {
             "relcon": [RELCON, "check", folder, "--format", "json"],
@@ -126,13 +130,16 @@ def sized_rows(scratch, quick):
             ],
             "pyshacl": [program("pyshacl"), "-f", "nt", "-s", "three.ttl", "data.ttl"],
         }
+        if size > 10_000 or not full:
+            del commands["pyshacl"]  # it would take minutes
         times = time_commands(commands, runs=1 if quick else 5, cwd=scratch)
         assert our_answers(times["relcon"]) == faults
         assert set(map(tuple, json.loads(times["opa"].output))) == faults
-        assert shacl_answers(times["pyshacl"]) == faults
-        work = f"`check`, full profile, {size:,} artifacts on disk"
+        work = f"`check`, full profile, {size:,} artifacts on disk{'' if full else ', bare entries'}"
         yield Row(work, times["relcon"], "OPA, three rules, manifest only", times["opa"], 2 if size >= 10_000 else None)
-        yield Row(work, times["relcon"], "pySHACL, the same three", times["pyshacl"])
+        if "pyshacl" in times:
+            assert shacl_answers(times["pyshacl"]) == faults
+            yield Row(work, times["relcon"], "pySHACL, the same three", times["pyshacl"])
 
 
 def markdown_rows(scratch, quick):

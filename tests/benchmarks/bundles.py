@@ -1,11 +1,19 @@
 """Generates bundles of any size for the benchmarks."""
 
+import hashlib
 import json
 import random
 from pathlib import Path
 
 DEPTH = 20
-EXPOSURES = ["local", "pinned_remote", "open_remote"]
+
+# Each axis of a mode, from what may never follow to what always may.
+AXES = {
+    "exposure": ["local", "pinned_remote", "open_remote"],
+    "mutability": ["read_only", "bounded_write", "arbitrary_write"],
+    "replay": ["deterministic_replay", "trace_only", "none"],
+    "origin": ["live", "cached", "fixture"],
+}
 
 
 def write_manifest(folder: Path, artifacts, **more):
@@ -20,23 +28,30 @@ def write_file(folder: Path, path, content):
     return path
 
 
-def layered_bundle(folder: Path, size):
+def layered_bundle(folder: Path, size, full=True):
     """Chains of 20 artifacts, each a small CSV file, and one claim for each chain.
 
+    A full entry has a digest, a version, all four axes of its mode and up to two inputs; a bare one, one axis and input.
     One chain in five ends in an artifact with a fault: it hides its exposure, or names an input that is not there.
     One claim in a hundred has no evidence. Returns the (code, subject) of every fault.
     """
     chance, artifacts, claims, faults = random.Random(size), [], [], set()
     for number in range(size):
         name, step = f"a{number}", number % DEPTH
-        path = write_file(folder, f"data/{number // 1000}/{name}.csv", f"sample,reading\n{number},{chance.random()}\n")
+        content = f"sample,reading\n{number},{chance.random()}\n"
+        path = write_file(folder, f"data/{number // 1000}/{name}.csv", content)
         artifact = {"id": name, "type": "finding" if step else "evidence", "path": path}
         artifact["mode"] = {"exposure": "pinned_remote"}
         if step:
             artifact["derived_from"] = [f"a{number - 1}"]
+        if full:
+            artifact |= {"sha256": hashlib.sha256(content.encode()).hexdigest(), "version": "1"}
+            artifact["mode"] |= {"mutability": "read_only", "replay": "trace_only", "origin": "live"}
+            if step > 1:
+                artifact["derived_from"].append(f"a{number - chance.randint(2, step)}")
         if step == DEPTH - 1 and chance.random() < 0.2:
             if chance.random() < 0.5:
-                artifact["mode"] = {"exposure": "local"}
+                artifact["mode"]["exposure"] = "local"
                 faults.add(("SIP_RC_MODE_PROMOTION", name))
             else:
                 artifact["derived_from"].append(f"gone{number}")

@@ -153,6 +153,9 @@ class RecordCompiler:
         written = f"get({field.name!r}, {_FILLED[field.name]})" if filled else f"get({field.name!r})"
         if field.embedded:
             embedded = f"embed(graph, n, {self._field(field)}, w, author)"
+            if not field.keyed_by and self.schema[field.target or ""].tag_field is None:
+                child = f"make_{field.target}(w, (n._place, {field.name!r}), n, author, None, None)"
+                embedded = f"{child} if type(w) is dict else {embedded}"
             out.emit(f"{store} = None if (w := {written}) is None else {embedded}")
         elif field.target:
             out.emit(f"{store} = {written}")
