@@ -31,7 +31,7 @@ def write_file(folder: Path, path, content):
 def layered_bundle(folder: Path, size, full=True):
     """Chains of 20 artifacts, each a small CSV file, and one claim for each chain.
 
-    A full entry has a digest, a version, all four axes of its mode and up to two inputs; a bare one, one axis and input.
+    A full entry has a digest, a version, all four axes of its mode and up to two inputs; a bare one, one of each.
     One chain in five ends in an artifact with a fault: it hides its exposure, or names an input that is not there.
     One claim in a hundred has no evidence. Returns the (code, subject) of every fault.
     """

@@ -29,7 +29,7 @@ def profile(tmp_path_factory):
         ({"id": "a\n"}, "of the form"),
         ({"from": "nobody"}, "the name of an existing Item"),
         ({"from": 7}, "the name of an existing Item"),
-        ({"parts": {"lid": "heavy"}}, "`weight` of a Part of a"),
+        ({"parts": {"lid": "heavy"}}, "`weight` of the Part of a"),
     ],
 )
 def test_a_bad_value_is_a_finding(profile, fields, words):

@@ -12,7 +12,7 @@ from relcon.model.errors import InputError, did_you_mean
 from relcon.model.graph import OBSERVER, UNTYPED_AUTHOR, Breach, Graph, Rejected
 from relcon.model.location import Place, locate
 from relcon.model.node import Node, Unresolved
-from relcon.model.schema import RDF_JSON, XSD, Check, Field
+from relcon.model.schema import RDF_JSON, XSD, Check, Field, Kind
 from relcon.model.values import Foreign, Instant, format_number, is_writable, parse_number
 
 Test = tuple[Check, Callable[[Any], Any]]
@@ -142,6 +142,13 @@ def _resolved(graph: Graph, field: Field, value: Any) -> Any:
     return Unresolved(value) if node is None else node
 
 
+def _spelt_out(kind: Kind, value: Any) -> dict[str, Any]:
+    """The mapping that a bare value stands for. Of several shorthands, a number takes the numeric one."""
+    is_number = type(value) in (int, float, Decimal)
+    fitting = (name for name in kind.shorthands if (kind.fields[name].type in ("integer", "decimal")) == is_number)
+    return {next(fitting, kind.shorthands[0]): value}
+
+
 def embed(graph: Graph, owner: Node, field: Field, written: Any, author: int) -> Any:
     """Make nodes of the mappings written in a field. Anything else is left for `admit` to judge."""
     target = graph.schema[field.target or ""]
@@ -152,16 +159,16 @@ def embed(graph: Graph, owner: Node, field: Field, written: Any, author: int) ->
             return make(entry, place, owner, author, None, None)
         if author == OBSERVER or entry is None or isinstance(entry, Node | list):
             return entry
-        if target.shorthand:
-            return make({target.shorthand: entry}, place, owner, author, None, None)
+        if target.shorthands:
+            return make(_spelt_out(target, entry), place, owner, author, None, None)
         # Only an observer may point at a node in place of writing one out.
         return Unresolved(entry) if type(entry) is str else entry
 
     if field.keyed_by and type(written) is dict:
         children = []
         for key, entry in written.items():
-            if entry is None or (type(entry) is not dict and target.shorthand):
-                entry = {} if entry is None else {target.shorthand: entry}
+            if entry is None or (type(entry) is not dict and target.shorthands):
+                entry = {} if entry is None else _spelt_out(target, entry)
             if type(entry) is dict:
                 if entry.get(field.keyed_by, key) != key:
                     raise InputError(f"`{field.keyed_by}` is already given as `{key}`", locate(place, name, key))

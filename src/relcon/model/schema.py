@@ -56,7 +56,7 @@ class Kind(NamedTuple):
     id_field: str | None = None
     tag_field: str | None = None
     tag: str | None = None
-    shorthand: str | None = None
+    shorthands: tuple[str, ...] = ()
     implicit: bool = False
     observed: bool = False
     description: str | None = None

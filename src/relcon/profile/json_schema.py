@@ -65,7 +65,8 @@ class _Builder:
                 for sub in tagged
             ]
         written |= {"type": "object", "unevaluatedProperties": False}
-        return {"anyOf": [written, self._field(kind.fields[kind.shorthand])]} if kind.shorthand else written
+        bare = [self._field(kind.fields[name]) for name in kind.shorthands]
+        return {"anyOf": [written, *bare]} if bare else written
 
     def _object(self, kind: Kind, given: str | None, inherited: dict[str, Field]) -> Json:
         fields = [f for f in kind.fields.values() if not f.observed and f.name != given and inherited.get(f.name) != f]

@@ -147,6 +147,7 @@ class Vocabulary:
         def nearest(predicate: Term) -> str | None:
             return next(filter(None, (self.fields.text(ancestor, predicate) for ancestor in lineage)), None)
 
+        shorthands = (sorted(map(str, self.graph.objects(ancestor, RC.shorthand))) for ancestor in lineage)
         return Kind(
             name=self.classes[term],
             iri=str(term),
@@ -157,7 +158,7 @@ class Vocabulary:
             id_field=nearest(RC.idField),
             tag_field=nearest(RC.tagField),
             tag=self.fields.text(term, RC.tag),
-            shorthand=nearest(RC.shorthand),
+            shorthands=tuple(next(filter(None, shorthands), ())),
             implicit=self.fields.flag(term, RC.implicit),
             observed=any(self.fields.flag(ancestor, RC.observed) for ancestor in lineage),
             description=self.fields.text(term, RDFS.comment),
@@ -170,7 +171,7 @@ class Vocabulary:
                 raise self.shapes.error(shape, f"unknown field `rc:{name}`; did you mean `{near}`?")
 
     def _check_annotations(self, term: Term, kind: Kind) -> None:
-        named = [(kind, kind.id_field), (kind, kind.shorthand)]
+        named = [(kind, name) for name in (kind.id_field, *kind.shorthands)]
         named += ((self.schema[field.target], field.keyed_by) for field in kind.fields.values() if field.target)
         for holder, name in named:
             if name is not None and name not in holder.fields:

@@ -65,7 +65,7 @@ class BreachWording:
         node, field, check, value = breach
         expected, observed = self._expected(breach), show(value)
         subject = subject_of(node)
-        whose = subject if node._name is not None else f"a {node._kind.name} of {subject}"
+        whose = subject if node._name is not None else f"the {node._kind.name} of {subject}"
         if check.component == "minCount" and value == 0:
             message, fix = f"{whose} has no `{field.name}`", f"Add `{field.name}`."
         else:
@@ -102,7 +102,8 @@ class BreachWording:
             known = self.names[self.schema[breach.field.target].root]
             self.comparisons_left -= len(known)
             if self.comparisons_left >= 0 and breach.value.name not in known:
-                fitting = (node._name for node in known.values() if breach.check.argument in node._kind.ancestors)
+                others = (node for node in known.values() if node is not breach.node)
+                fitting = (node._name for node in others if breach.check.argument in node._kind.ancestors)
                 return did_you_mean(breach.value.name, filter(None, fitting))
         return ""
 
