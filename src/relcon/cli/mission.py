@@ -62,9 +62,9 @@ def record(log: str, log_refusal: bool, format: str, **choices: Any) -> int:
 
 @mission.command()
 @existing_log
-@click.option("--actor", required=True)
-@click.option("--act", required=True)
-@click.option("--capability")
+@click.option("--actor", metavar="NAME", required=True, help="Who would act.")
+@click.option("--act", metavar="ACT", required=True, help="What they would do, such as report, assign or decide.")
+@click.option("--capability", metavar="NAME", help="The tool that they would use, if any.")
 @trust_option
 @profile_option
 @at_option
@@ -77,7 +77,11 @@ def decide(log: str, actor: str, act: str, capability: str | None, format: str, 
         decision = open_mission(log, **choices).decide(actor, act, capability)
     except Refused as refused:
         return _print_refusal(log, refused, format)
-    _print(format, decision.to_json(), str(decision))
+    lines = [str(decision)]
+    if decision.rule == "otherwise":
+        request = f"`{act}` with {capability}" if capability else f"`{act}`"
+        lines.append(f"no grant in force at {choices['at']} gives {actor} {request}")
+    _print(format, decision.to_json(), *lines)
     return 0 if decision else 1
 
 
@@ -88,7 +92,7 @@ def decide(log: str, actor: str, act: str, capability: str | None, format: str, 
 @at_option
 @format_option
 def show(log: str, format: str, **choices: Any) -> int:
-    """Print who holds what, the current state, and what stands before closure."""
+    """Print who holds what, and what stands before closure."""
     standing = open_mission(log, **choices).show()
     _print(format, standing, *_standing_lines(standing))
     return 1 if standing["findings"] else 0
