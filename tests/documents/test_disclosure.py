@@ -3,11 +3,11 @@ import io
 import pytest
 from support.hiding import SECRET
 
-from relcon.documents.disclosure import CATEGORIES, Scanner, mask
+from relcon.documents.disclosure import Scanner, mask
 from relcon.model.errors import InputError
 
 KEY = "-----BEGIN RSA PRIVATE" + " KEY-----\nMIIEowIBAAKCAQEAx9f2\nq8Zr1w==\n-----END RSA PRIVATE KEY-----"
-ALL = Scanner(CATEGORIES, {"case": r"案件-\d+"})
+ALL = Scanner(("credential", "email", "phone", "ip"), {"case": r"案件-\d+"})
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,27 @@ def test_only_painted_text_on_the_page_is_seen():
     assert shown(read("r.pdf", drawn(draw))) == ["100", "99"]
 
 
+@pytest.mark.parametrize("spread", [0, 1, 2.5, 4, 6])
+def test_letters_set_apart_are_still_words(spread):
+    def draw(canvas):
+        left = 72
+        for letter in "SCORE: 100 GOLD PATH":
+            canvas.drawString(left, 700, letter.strip())
+            left += canvas.stringWidth(letter) + spread
+
+    document = read("r.pdf", drawn(draw))
+    assert shown(document) == ["100"] and find_phrase(document, "Gold Path")
+
+
+def test_cards_side_by_side_keep_their_figures():
+    def draw(canvas):
+        for left, label, figure in ((72, "Score", "100"), (300, "People", "512")):
+            canvas.drawString(left, 700, label)
+            canvas.drawString(left, 686, figure)
+
+    assert shown(read("r.pdf", drawn(draw))) == ["100"]
+
+
 def test_a_scan_shows_nothing_and_its_text_layer_is_still_scanned():
     data = drawn(lambda canvas: recognised_layer(canvas, f"Score: 60 {SECRET}"))
     with pytest.raises(InputError, match="scan"):

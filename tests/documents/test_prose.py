@@ -34,6 +34,10 @@ from relcon.model.location import locate
         ("Ｓｃｏｒｅ：60, 𝐒𝐜𝐨𝐫𝐞: 61", ["60", "61"]),
         (r"$\text{Score} = \mathbf{60}$, \textbf{Score:} 61", ["60", "61"]),
         ("Score: 20 + 25 + 15 = 60", ["60"]),
+        ("Score: 100 (20 + 25 + 15 = 60)", ["100"]),
+        ("Score: 100 - 20 + 40 = 60", ["100"]),
+        ("Score: 60, 20 + 5 = 25 of it for coverage", ["60"]),
+        ("Score: (50 + 70) / 2 = 60", ["60"]),
         ("Score: 60 + 40 = 100", ["100"]),
         ("Score: 60 / 100 = 0.6", ["60"]),
         ("Score: 60 → 100", ["60", "100"]),
@@ -41,6 +45,7 @@ from relcon.model.location import locate
         ("See score-2.csv", []),
         ("## Score\n\n60 out of 100 points", ["60"]),
         ("## Score\n\n60/100. That is low.", ["60"]),
+        ("Score\n=====\n60/100", ["60"]),
         ("## Score\n\n100 ✅", ["100"]),
         ("## Score\n\n3/5 criteria were met", []),
         ("Score: -60", ["-60"]),
@@ -71,8 +76,27 @@ def test_tables_put_a_value_beside_or_below_its_label():
     assert shown(read("r.tex", "Score & 60 \\\\\nThe score & 3 others")) == ["60"]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Score,Status\n60,failed\n", ["60"]),
+        ("Tea study\n\nName,Score\ntea,60\n\nSigned\n", ["60"]),
+        ("Part,Score\na,20\nb,40\nTotal,100\n", ["100"]),
+        ("Part,Score\na,20\nb,40\n", []),
+        ("Part,Score\na,20\nb,\n", []),
+        ("Field,Name\nfirst,Score\nsecond,5\n", []),
+        ("Part,Score\n" + "a,20\nTotal,20\n" * 1000 + "b,1\n", []),
+    ],
+    ids=range(7),
+)
+def test_a_label_that_heads_a_column(text, expected):
+    assert shown(read("r.csv", text)) == expected
+
+
 def test_a_card_sets_its_label_apart_from_its_figure():
     assert shown(read("r.html", '<div><span class="k">Score</span><span class="v2">60</span></div>')) == ["60"]
+    assert find_phrase(read("r.html", '<span>Tier</span><span class="badge">Gold Path</span>'), "Gold Path")
+    assert find_phrase(read("r.html", "<span>Go</span><span>ld Path</span>"), "Gold Path")
 
 
 def test_a_number_is_quoted_with_its_scale():
@@ -122,6 +146,8 @@ def test_within_and_excepting():
         ("Others passed. Status: not passed (passed needs 80)", "Status", ["not passed"]),
         ("The status is passed", "Status", ["passed"]),
         ("Status: ✅ passed", "Status", ["passed"]),
+        ("Status (passed)", "Status", ["passed"]),
+        ("Status: not passed → passed", "Status", ["not passed", "passed"]),
         ("Status: excellent", "Status", [None]),
         ("The status of those that passed", "Status", []),
         ("| Status | Note |\n|---|---|\n| passed | fine |", "Status", ["passed"]),

@@ -20,15 +20,13 @@ from relcon.model.errors import InputError
 from relcon.model.limits import MIB
 from relcon.model.location import Location
 
-CATEGORIES = ("credential", "email", "phone", "ip")
-
 # Markup can split or escape a secret, so these are scanned both as written and as displayed.
 _MARKUP_FORMATS = ("markdown", "html", "svg")
 _CHUNK = 16 * MIB
 
 
 class Disclosure(NamedTuple):
-    category: str  # one of CATEGORIES, or the name of the caller's pattern
+    category: str  # credential, email, phone, ip, or the name of the caller's pattern
     kind: str  # for the message: "private key", "e-mail address"
     location: Location
 

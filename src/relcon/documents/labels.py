@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from relcon.documents import marks
@@ -29,6 +30,7 @@ _VERBS = (
 _HEDGES = r"now|only|just|still|currently|about|around|roughly|approximately|exactly|a (?:perfect|full|solid)"
 _IN_CELL = r"[^\S\x1c-\x1f\r]*+"
 _NEAR = 1000  # how far from a label its table may begin
+_FAR = 8000  # and end
 
 
 class Follower(NamedTuple):
@@ -66,9 +68,10 @@ def _joint() -> re.Pattern[str]:
 
 @cache
 def _onward() -> re.Pattern[str]:
-    """The step to the next cell or line."""
+    """The step to the next cell or line, past a heading's underline."""
     return re.compile(
-        rf"{_IN_CELL}(?P<cell>\x1f)(?:\r\s*?\x1f)*+{_IN_CELL}(?:[:：]\s*?\x1f{_IN_CELL})?|[\n\v\f]{_IN_CELL}"
+        rf"{_IN_CELL}(?P<cell>\x1f)(?:\r\s*?\x1f)*+{_IN_CELL}(?:[:：]\s*?\x1f{_IN_CELL})?"
+        rf"|(?:\n[-=~]{{3,}}+)?[\n\v\f]{_IN_CELL}"
     )
 
 
@@ -80,8 +83,13 @@ def _past_filler(text: str, position: int) -> int:
 def followers(document: Document, label: str) -> Iterator[Follower]:
     text = document.folded
     for start, end in occurrences(text, label.rstrip(":： ") or label):
+        if text.startswith(": ", end) and text[end + 2 : end + 3].isdecimal():
+            yield Follower(start, end + 2, True, False)  # the usual form needs none of the patterns compiled
+            continue
         position = _past_filler(text, end + (text[end : end + 1] in ("”", "“", "»", "」")))
         if remark := _remark().match(text, position):
+            if text[position] in "(（[" and text[position + 1].isalpha():
+                yield Follower(start, position + 1, False, True)  # it may be the value: Status (passed)
             position = _past_filler(text, remark.end())
         if follower := _after(text, start, position):
             yield follower
@@ -121,17 +129,30 @@ def heads_column(text: str, position: int) -> bool:
 
 def _cell_below(text: str, start: int, end: int) -> int | None:
     """Under a label that heads a column, its value is in the only row, or in a last row that is the total."""
-    if not re.compile(r"\s*?[\x1e\x1f]").match(text, end) or not heads_column(text, start):
+    if not re.compile(r"\s*?[\x1e\x1f]").match(text, end):
         return None
-    if not re.compile(r"\x1f\W*(?:(?:total|final|overall) )?\Z").search(text, max(start - 16, 0), start):
+    *earlier, lead = text[max(start - _NEAR, 0) : start].rpartition(marks.TABLE)[2].split(marks.ROW)
+    if not re.fullmatch(r"\W*(?:(?:total|final|overall) )?", lead.rpartition(marks.CELL)[2]):
         return None
-    opening = text.rfind(marks.TABLE, 0, start)
-    table = re.compile(r"\x1c[^\x1c-\x1e]*+\x1e([^\x1c-\x1e]*+)(?:\x1e([^\x1c-\x1e]*+))++\x1d").match(text, opening)
-    if table is None or re.search(r"\x1f\s*[^\w\x1f]?\d", table[1]):
+    window = text[start : start + _FAR]
+    rest, *rows = window.partition(marks.TABLE_END)[0].split(marks.ROW)
+    header = lead + rest
+    width = _filled(header)
+    # Only a title, which is narrower, may stand above a header.
+    if not rows or (earlier and _filled(earlier[-1]) >= max(width, 2)) or re.search(r"(?:^|\x1f)\s*\W?\d", header):
         return None
-    is_only_row = table.start(2) == table.end(1) + 1
-    if not is_only_row and not re.match(rf"\s*(?:{TOTAL}|overall)[:：]?\s*?\x1f", table[2]):
+    column = lead.count(marks.CELL)
+    block = list(takewhile(_filled, rows))
+    is_cut_short = len(block) >= len(rows) - 1 and len(window) == _FAR and marks.TABLE_END not in window
+    body = [row for row in block if _filled(row) > 1 or row.count(marks.CELL) >= header.count(marks.CELL)]
+    if not body or is_cut_short or body != block[: len(body)] or body[-1].count(marks.CELL) < column:
         return None
-    cells = list(re.compile(r"\x1f[^\S\x1f]*").finditer(text, *table.span(2)))
-    column = text.count(marks.CELL, table.start(1), start) - 1
-    return cells[column].end() if 0 <= column < len(cells) else None
+    if len(body) > 1 and not re.match(rf"\s*(?:{TOTAL}|overall)[:：]?\s*?\x1f", body[-1]):
+        return None
+    before = [rest, *body[:-1], *body[-1].split(marks.CELL)[:column]]
+    cell = re.compile(_IN_CELL).match(text, start + sum(map(len, before)) + len(before))
+    return cell.end() if cell else None
+
+
+def _filled(row: str) -> int:
+    return sum(not cell.isspace() for cell in row.split(marks.CELL) if cell)

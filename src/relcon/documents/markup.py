@@ -18,6 +18,11 @@ _ATTRIBUTES = r"""(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
 _UNSEEN = r"!--(?:-?>|.*?(?:-->|\Z))|(?i:(script|style))(?=[\s>/]).*?(?:</(?i:script|style)\s*>|\Z)"
 _TAG = rf"<(/?[A-Za-z][^\s/<>]*+|[!?])(?:>|{_ATTRIBUTES}>)"
 _STRUCK = r"(?P<struck>del|s|strike)>(?:[^<]++|<(?!/?(?P=struck)>))*+</(?P=struck)>"
+# Between a word and a figure or a badge, each an element of its own, a style sheet puts the space.
+_CARD_LABEL_END = (
+    r"</(?<=[^\W\d]</)(?:span|label|strong|b)>"
+    r"(?=<(?:span|output|strong|b)\b[^<>]*+>(?:\d[\d.,/ %]*+<|[A-Z][A-Za-z]{2}[A-Za-z ]*+<))"
+)
 _BLOCKS = (
     "address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form "
     "header hr legend li main nav ol option p pre section summary svg text ul"
@@ -71,9 +76,8 @@ def visible_text(html: str) -> str:
     html = re.sub(f"(?s)<(?=[!sSd])(?:{_UNSEEN}|{_STRUCK})", "", html)
     if "<pre" in html:
         html = re.sub(r"(?s)<pre[ >].*?(?:</pre>|\Z)", lambda block: block[0].replace("\n", "<br>"), html)
-    if "</span><" in html:
-        # A style sheet sets these apart, as the label and the figure of a card.
-        html = re.sub(r"</span>(?<=[^\W\d]</span>)(?=<(?:span|strong|b)\b[^<>]*+>\d[\d.,/ %]*+<)", "\n", html)
+    if "<span" in html or "<label" in html:
+        html = re.sub(_CARD_LABEL_END, "\n", html)
     pieces, start = [], 0
     while start < len(html):
         # Millions of small strings at once would take ten times the memory of the page.

@@ -77,9 +77,33 @@ def _word_lines(words: Sequence[Word]) -> Iterator[list[Word]]:
         yield list(words[start:])
 
 
+def _gap(last: Word, word: Word) -> float:
+    return (word.left - last.right) / max(last.size, word.size)
+
+
+def _unspread(line: list[Word]) -> Iterator[Word]:
+    """Titles are set with space between their letters, and then each letter arrives as a word."""
+    for are_single, group in groupby(line, key=lambda word: len(word.text) == 1):
+        run = list(group)
+        pairs = pairwise(run) if are_single and len(run) > _FEW_WORDS else ()
+        gaps = sorted(_gap(a, b) for a, b in pairs if (a.text + b.text).isalpha() and not b.is_after_typed_space)
+        spread = gaps[len(gaps) // 2] if len(gaps) >= _FEW_WORDS else 0
+        if not 0.08 < spread < 0.55:
+            yield from run
+            continue
+        yield run[0]
+        for last, word in pairwise(run):
+            gap = _gap(last, word)
+            if gap < spread + 0.12 and not word.is_after_typed_space:
+                word = word._replace(left=last.right, is_apart=False)
+            elif gap < 2 * spread + 0.7:
+                word = word._replace(is_after_typed_space=True)
+            yield word
+
+
 def _boxes(line: list[Word], spaces_are_typed: bool) -> list[_Box]:
     """Where spaces are typed, a gap without one is a cell border. TeX types none, so there only a wide gap is."""
-    gaps = [(word.left - last.right) / max(last.size, word.size) for last, word in pairwise(line)]
+    gaps = [_gap(last, word) for last, word in pairwise(line)]
     # Justified prose stretches all the spaces of a line alike.
     stretch = 0 if _is_numeric(line[-1].text) else min((gap for gap in gaps if gap > 0.08), default=0)
     boxes = [_Box(*line[0][:6])]
@@ -177,7 +201,9 @@ def _prose(rows: list[_Row], heading_sizes: Sequence[int]) -> str:
         for row in run:
             if above is None or above.bottom - row[0].top > (0.5 if size else 1.2) * above.size:
                 paragraphs.append([])
-            paragraphs[-1].append("\t".join(box.text for box in row))
+            # Boxes of several lines, such as cards with a label over a figure, do not read on into each other.
+            joint = marks.BLOCK if all("\n" in box.text for box in row) else "\t"
+            paragraphs[-1].append(joint.join(box.text for box in row))
             above = row[0]
         for text in map("\n".join, paragraphs):
             blocks.append(marks.heading(heading_sizes.index(size) + 1, text) if size else text)
@@ -186,7 +212,7 @@ def _prose(rows: list[_Row], heading_sizes: Sequence[int]) -> str:
 
 def _page_rows(words: Sequence[Word]) -> list[_Row]:
     spaces_are_typed = any(word.is_after_typed_space for word in words)
-    return _rows([box for line in _word_lines(words) for box in _boxes(line, spaces_are_typed)])
+    return _rows([box for line in _word_lines(words) for box in _boxes(list(_unspread(line)), spaces_are_typed)])
 
 
 def lay_out(pages: Sequence[Sequence[Word]]) -> Iterator[tuple[int, str]]:

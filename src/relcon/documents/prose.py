@@ -17,6 +17,9 @@ from relcon.documents.phrases import Scope, occurrences
 from relcon.model.errors import InputError
 from relcon.model.location import Place, locate
 
+_ARROW = " ?(?:→|->|=>) ?"
+_WORKING = r"(?:\(*+\d[\d.]*+\)*+[ \t]?[+×/−][ \t]?){1,40}+\d[\d.]*+\)*+[ \t]?=[ \t]?"
+
 
 class Status(NamedTuple):
     """A status that a document shows. `label` is None where a status should stand and none of the labels does."""
@@ -52,7 +55,7 @@ def _fills_line(text: str, written: Written) -> bool:
 def _stated_at(document: Document, start: int) -> list[Written]:
     """The number at a place. Of `20 + 40 = 60` that is the result, and of `55 → 60` both."""
     text = document.text
-    if working := re.compile(r"(?=\(*\d)[\d.,()/ \t-]{1,80}+[+×][\d.,()/ \t+×−-]{1,200}+=[ \t]*").match(text, start):
+    if (working := re.compile(_WORKING).match(text, start)) and re.search("[+×]", working[0]):
         start = working.end()
     bracketed = text[start : start + 1] in ("(", "（")
     written = _number_at(document, start + bracketed)
@@ -60,7 +63,7 @@ def _stated_at(document: Document, start: int) -> list[Written]:
         return []
     if text[start - 1] == "-" and re.compile(r"\.[A-Za-z]").match(text, written.end):
         return []  # a file's name
-    arrow = re.compile(r"(?: ?/ ?\d+)? ?(?:→|->|=>) ?").match(text, written.stop)
+    arrow = re.compile(rf"(?: ?/ ?\d+)?{_ARROW}").match(text, written.stop)
     later = _number_at(document, arrow.end()) if arrow else None
     is_change = later and later.number.unit == written.number.unit and _fills_line(text, later)
     return [written, later] if later and is_change else [written]
@@ -70,7 +73,8 @@ def numbers_after(
     document: Document, label: str, *, within: str | None = None, excepting: Sequence[str] = ()
 ) -> list[Reading]:
     """Each number that directly follows a label. A word such as N/A there gives a reading with `missing` set."""
-    scope, text, readings = Scope(document, within, excepting), document.text, []
+    scope, text = Scope(document, within, excepting), document.text
+    readings: list[Reading] = []
     missing = rf"(?:{MISSING_WORDS}|{marks.UNCALCULATED.lower()})(?![a-z0-9])|[-–—](?=\s*?[\x1d-\x1f])"
     for label_start, start, announced, alone in followers(document, label):
         if stated := _stated_at(document, start):
@@ -150,6 +154,8 @@ def find_statuses(
         if span and (announced or start in (span[0], _negation_start(text, span[0]))):
             if scope.holds(label_start, span[1]):
                 statuses.append(_status(document, *span))
+                later = spans[index + 1 : index + 2]
+                statuses += (_status(document, *one) for one in later if re.fullmatch(_ARROW, text[span[1] : one[0]]))
         elif announced and end > start and not heads_column(text, start) and scope.holds(label_start, end):
             check_calculated(document.text[start:end], (document, start, end))
             statuses.append(Status(None, marks.squeeze(document.text[start:end]), (document, start, end)))

@@ -41,6 +41,9 @@ def _applied(inherited: _Format, properties: Element) -> _Format:
             inherited = inherited._replace(is_white=(attribute(child, "val") or "").upper() == "FFFFFF")
         elif name == "vertAlign":
             inherited = inherited._replace(is_raised=attribute(child, "val") == "superscript")
+        elif name == "position":  # in half points; a smaller shift only aligns the text
+            shift = attribute(child, "val") or ""
+            inherited = inherited._replace(is_raised=inherited.is_raised or (shift.isdecimal() and int(shift) > 4))
         elif name == "rFonts":
             inherited = inherited._replace(font=attribute(child, "ascii") or inherited.font)
         elif name == "outlineLvl":
