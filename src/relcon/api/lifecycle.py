@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from relcon.api.arguments import Path, Time, instant_of, options_of
-from relcon.model.errors import InputError, UsageError
-from relcon.model.location import Location
+from relcon.api.judging import reading
+from relcon.model.errors import UsageError
 from relcon.model.report import Report
 
 if TYPE_CHECKING:
@@ -21,14 +20,6 @@ def _text(path: Path) -> str:
     if not (text := os.fspath(path)):
         raise UsageError("a path was given as empty text")
     return text
-
-
-@contextmanager
-def _folder(path: Path) -> Iterator[str]:
-    try:
-        yield _text(path)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}", Location(str(error.filename or path))) from None
 
 
 def keygen(path: Path, *, algorithm: str = "ed25519", passphrase: Passphrase = None) -> str:
@@ -56,7 +47,7 @@ def freeze(
 
     keys = [_text(key)] if isinstance(key, str | os.PathLike) else list(map(_text, key))
     options = options_of(at, profile, policy, trust, validator=validator)
-    with _folder(folder) as root:
+    with reading(root := _text(folder)):
         return freeze(root, keys, options, passphrase=passphrase, cosign=cosign, progress=progress)
 
 
@@ -85,7 +76,7 @@ def approve(
         type, role, artifact, scope, None if expires is None else instant_of(expires), reason, rule, subject
     )
     options = options_of(at, profile, policy)
-    with _folder(folder) as root:
+    with reading(root := _text(folder)):
         return approve(root, request, _text(key), options, passphrase=passphrase, progress=progress)
 
 
@@ -105,7 +96,7 @@ def publish(
     from relcon.release.lifecycle.publish import publish
 
     options = options_of(at, profile, policy, trust, key, validator=validator, verify=True)
-    with _folder(folder) as root:
+    with reading(root := _text(folder)):
         return publish(root, _text(destination), options, progress=progress)
 
 
@@ -125,5 +116,5 @@ def cut(
     from relcon.release.lifecycle.cut import cut
 
     options = options_of(at, profile, policy, trust, validator=validator)
-    with _folder(folder) as root:
+    with reading(root := _text(folder)):
         return cut(root, _text(out), options, mask=mask, progress=progress)

@@ -19,7 +19,7 @@ def init(folder: str, at: Instant) -> None:
     path, artifacts, suggestions = draft_manifest(folder)
     say(f"wrote {path} with {artifacts} artifact{'s' * (artifacts != 1)}")
     if suggestions:
-        say(f"{suggestions} suggested binding{'s are' if suggestions > 1 else ' is'} in it as comments")
+        say(f"{suggestions} suggested binding{'s' * (suggestions > 1)} in it, commented out")
     else:
         say("no number of a report was found in the data; bind one with `values` and `shows`")
     say(f"next: edit it, then run `relcon check {shlex.quote(folder)}`")

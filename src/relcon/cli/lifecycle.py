@@ -15,7 +15,9 @@ from relcon.model.report import Report
 from relcon.output.escaping import printable
 from relcon.output.progress import progress_bar
 
-_format_option = click.option("--format", type=click.Choice(["text", "json"]), default="text")
+_format_option = click.option(
+    "--format", type=click.Choice(["text", "json"]), default="text", help="How to print the report."
+)
 
 
 def _take(step: Callable[..., Report], folder: str, format: str, **arguments: Any) -> int:
@@ -49,8 +51,13 @@ def keygen(path: str, algorithm: str, encrypt: bool, passphrase: Any, at: object
 
 @click.command()
 @click.argument("folder", metavar="DIR")
-@click.option("--type", required=True, help="What is approved, such as fidelity_review or disclosure_review.")
-@click.option("--role", required=True, help="The role in which you approve.")
+@click.option(
+    "--type",
+    required=True,
+    help="fidelity_review, outbound_send_authorization, visible_ui_confirmation, receiver_acceptance, "
+    "disclosure_review, scope_escalation or waiver.",
+)
+@click.option("--role", required=True, help="The role in which you approve, as the verifier's trust file names it.")
 @click.option("--key", metavar="KEY", required=True, help="Your private key.")
 @passphrase_option
 @click.option("--artifact", metavar="ID", help="Approve this artifact alone. Default: the whole content.")
@@ -75,7 +82,10 @@ def approve(**arguments: Any) -> None:
 @judging_options
 @_format_option
 def freeze(**arguments: Any) -> int:
-    """Check a bundle, then seal it."""
+    """Check a bundle, then seal it.
+
+    The seal goes in DIR/.relcon, and only if the bundle conforms. It needs a manifest, which `relcon init` drafts.
+    """
     return _take(lifecycle.freeze, **arguments)
 
 
@@ -86,7 +96,10 @@ def freeze(**arguments: Any) -> int:
 @judging_options
 @_format_option
 def publish(**arguments: Any) -> int:
-    """Verify a copy of a frozen bundle, and put it at DEST in one step."""
+    """Verify a copy of a frozen bundle, and put it at DEST in one step.
+
+    DEST must not exist. Say whom you trust with --trust or --key.
+    """
     return _take(lifecycle.publish, **arguments)
 
 

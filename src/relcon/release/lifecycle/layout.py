@@ -20,12 +20,7 @@ def empty_folders(inventory: Inventory) -> list[str]:
 
 def demand_folder(path: str) -> None:
     if not os.path.isdir(path):
-        cause = (
-            "this step takes the bundle's folder, not a file or an archive"
-            if os.path.exists(path)
-            else "there is no such folder"
-        )
-        raise InputError(cause, Location(path))
+        raise InputError("this step takes the bundle's folder, not a file; unpack an archive first", Location(path))
 
 
 def refuse_inside(root: str, paths: Iterable[str], why: str) -> None:
