@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import os
-import stat
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
-from relcon.model.errors import OutputError, UsageError
+from relcon.model.errors import UsageError
 from relcon.model.location import Location
 from relcon.model.options import Options
 
@@ -52,30 +50,3 @@ def _identities_above(path: str) -> set[tuple[int, int]]:
     while path != (path := os.path.dirname(path)):
         found.add(_identity(path))
     return {identity for identity in found if identity}
-
-
-def write_whole(path: str, pieces: Iterable[bytes]) -> None:
-    """The file appears only when it is complete, in folders made as needed. A device or pipe is written directly."""
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):
-            with open(path, "wb") as file:
-                file.writelines(pieces)
-        else:
-            _replace(os.path.realpath(path), pieces)
-    except OSError as error:
-        raise OutputError(f"cannot be written: {error.strerror}", Location(path)) from None
-
-
-def _replace(path: str, pieces: Iterable[bytes]) -> None:
-    folder = os.path.dirname(path)
-    os.makedirs(folder, exist_ok=True)
-    partial = os.path.join(folder, f".relcon-{os.urandom(8).hex()}.partial")
-    try:
-        with open(partial, "xb") as file:
-            with suppress(FileNotFoundError):
-                os.chmod(partial, stat.S_IMODE(os.stat(path).st_mode))
-            file.writelines(pieces)
-        os.replace(partial, path)
-    finally:
-        with suppress(FileNotFoundError):
-            os.remove(partial)

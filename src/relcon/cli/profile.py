@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
@@ -13,6 +12,7 @@ from relcon.conformance.coverage import coverage_of, weaknesses
 from relcon.conformance.drafting import new_profile
 from relcon.conformance.suite import Suite
 from relcon.conformance.vectors import vectors_folder
+from relcon.model.disk import write_whole
 from relcon.model.values import Instant
 from relcon.profile.loading import load_profile
 
@@ -72,9 +72,9 @@ def fmt(name: str, only_check: bool, at: Instant) -> int:
     default="shacl",
     help="One standard SHACL file, or the JSON Schema of its manifest or receipts.",
 )
-@click.option("--output", type=click.File("wb", atomic=True), default="-", metavar="FILE")
+@click.option("--output", metavar="FILE", help="Default: standard output.")
 @at_option
-def export(name: str, format: str, output: BinaryIO, at: Instant) -> None:
+def export(name: str, format: str, output: str | None, at: Instant) -> None:
     """Write a profile, with all that it extends, for other tools."""
     if format == "shacl":
         from relcon.rdf.shacl.export import profile_turtle
@@ -84,4 +84,7 @@ def export(name: str, format: str, output: BinaryIO, at: Instant) -> None:
         from relcon.profile.json_schema import json_schema
 
         text = json.dumps(json_schema(load_profile(name).source), indent=2, ensure_ascii=False) + "\n"
-    output.write(text.encode())
+    if output is None:
+        click.echo(text.encode(), nl=False)
+    else:
+        write_whole(output, [text.encode()])

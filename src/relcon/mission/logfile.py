@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from relcon.documents.source import check_size
 from relcon.mission.lines import split_lines
+from relcon.model.disk import sync_folder
 from relcon.model.errors import InputError, OutputError, UsageError
 from relcon.model.location import Location
 
@@ -101,8 +102,4 @@ def _write_durably(file: BinaryIO, data: bytes, new_in: str | None) -> None:
         data = data[file.write(data) :]
     os.fsync(file.fileno())
     if new_in is not None:
-        folder = os.open(new_in, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        sync_folder(new_in)

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import os
-import shutil
-from pathlib import Path
-
 from relcon.language.formatter import format_rules
+from relcon.model.disk import write_whole
 from relcon.model.errors import UsageError
 from relcon.profile.files import find_profile, source_files
 from relcon.profile.source import decoded
@@ -22,12 +19,5 @@ def format_profile(name: str, write: bool) -> list[str]:
     formatted = {path: format_rules(decoded(path, data), path).encode() for path, data in files}
     changed = [path for path, data in files if formatted[path] != data]
     for path in changed if write else ():
-        real = Path(path).resolve()
-        draft = real.with_name(f".{real.name}.{os.getpid()}")
-        try:
-            draft.write_bytes(formatted[path])
-            shutil.copymode(real, draft)
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, [formatted[path]])
     return changed

@@ -9,7 +9,7 @@ from typing import Any
 from relcon.model.errors import did_you_mean
 from relcon.model.graph import Breach
 from relcon.model.node import Node, Unresolved, subject_of
-from relcon.model.schema import Schema
+from relcon.model.schema import XSD, Schema
 from relcon.model.values import Foreign, Instant, format_number
 
 _MEMBERS_SHOWN = 20
@@ -80,6 +80,8 @@ class BreachWording:
     def _quoted(value: Any) -> str:
         if isinstance(value, Node):
             return f"the {value._kind.name} `{show(value)}`"
+        if isinstance(value, Foreign) and value.datatype.startswith(XSD):
+            return f"the xsd:{value.datatype.removeprefix(XSD)} `{value.text}`"
         return f"the text `{value}`" if isinstance(value, str) else f"`{show(value)}`"
 
     def _expected(self, breach: Breach) -> str:

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 
+from relcon.model.disk import sync_folder
 from relcon.model.errors import OutputError, UsageError
 from relcon.model.location import Location
 from relcon.release.hashing import open_regular
@@ -67,16 +68,6 @@ def replace_file(root: str, relative: str, data: bytes) -> None:
                 for leftover in filter(re.compile(SCRATCH_NAME).fullmatch, os.listdir(folder)):
                     os.unlink(os.path.join(folder, leftover))
         sync_folder(folder)
-
-
-def sync_folder(path: str) -> None:
-    if sys.platform == "win32":  # a folder cannot be opened there, and NTFS journals its entries
-        return
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def refuse_existing(path: str) -> None:
