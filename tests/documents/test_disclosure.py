@@ -53,7 +53,7 @@ def test_found_located_and_masked(template, secret, category):
         "password = os.environ['DB_PASSWORD']; api_key = settings.api_key",
         'password: ${DB_PASSWORD}\napi_key: "<your key>"\nsecret: "********"',
         "https://user:password@localhost and https://example.org:8080/a@b",
-        "AWS_ACCESS_KEY_ID=AKIAIOSFODNN7EXAMPLE\nAWS_SECRET_ACCESS_KEY=wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
+        "AWS_SECRET_ACCESS_KEY=wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
         'postgres://postgres:postgres@localhost, api_key="REPLACE_ME", API_KEY=paste-it-here, secret="test-secret-key"',
         'EOS_TOKEN="endoftextendoftextendoftext"',
         "A key starts with -----BEGIN PRIVATE KEY----- and ends likewise.",
@@ -106,3 +106,7 @@ def test_a_policy_pattern_cannot_hang_the_scan():
 def test_a_bad_pattern_is_named(pattern):
     with pytest.raises(InputError, match="`own`"):
         Scanner([], {"own": pattern})
+
+
+def test_a_token_of_the_exact_form_counts_whatever_it_spells():
+    assert [found.category for found in Scanner().scan(b"id AKIA" + b"IOSFODNN7EXAMPLE", "notes.txt")] == ["credential"]

@@ -29,8 +29,7 @@ def _is_real(secret: str, match: str) -> bool:
 
 
 def _is_token(secret: str, match: str) -> bool:
-    if secret.endswith("EXAMPLE"):  # as in AWS's manuals
-        return False
+    """A token of a provider's exact form counts even if it says EXAMPLE: people test the gate with those."""
     return re.search(r"(?i)x{12}|your", secret[-24:]) is None or len(set(secret)) > 20
 
 
