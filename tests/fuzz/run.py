@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing with atheris: python tests/fuzz/run.py rules|manifest|log SECONDS
 
-An input that crashes in a new place is saved in crashes/, where the tests pick it up.
+An input that crashes in a new place is saved beside this file, where the tests pick it up.
 """
 
 import hashlib
@@ -32,7 +32,7 @@ def fuzz(name, seconds, scratch):
             if place not in places:
                 places.add(place)
                 traceback.print_exc()
-                (Path(__file__).parent / "crashes" / f"{name}-{hashlib.sha256(data).hexdigest()[:8]}").write_bytes(data)
+                (Path(__file__).parent / f"crash-{name}-{hashlib.sha256(data).hexdigest()[:8]}").write_bytes(data)
 
     def mutate(data, size, seed):
         return mutated(data, random.Random(seed))[:size] if seed % 4 else atheris.Mutate(data, size)

@@ -6,14 +6,11 @@ from fuzz.mutation import mutated
 from fuzz.targets import TARGETS, seeds
 
 
-@pytest.mark.parametrize("path", sorted(Path(__file__).with_name("crashes").glob("*")), ids=lambda path: path.name)
-def test_an_input_that_once_crashed_is_judged_or_refused(path, tmp_path):
-    TARGETS[path.name.partition("-")[0]](path.read_bytes(), tmp_path)
-
-
 @pytest.mark.parametrize("name", TARGETS)
 def test_changed_inputs_are_judged_or_refused(name, tmp_path):
     chance, originals = random.Random(0), seeds(TARGETS[name], every=20)
     assert len(originals) > 5
     for _ in range(300):
         TARGETS[name](mutated(chance.choice(originals), chance), tmp_path)
+    for crash in sorted(Path(__file__).parent.glob(f"crash-{name}-*")):
+        TARGETS[name](crash.read_bytes(), tmp_path)

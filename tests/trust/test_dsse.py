@@ -20,7 +20,7 @@ def test_both_type_and_payload_are_signed():
     assert envelope._replace(payload=b"other").signing_keys(KEYS) == [None]
 
 
-@pytest.mark.parametrize("hint", ["", "nonsense", FIRST.public.id])
+@pytest.mark.parametrize("hint", ["", "nonsense", FIRST.public.id], ids=["empty", "nonsense", "another key's"])
 def test_the_key_id_is_only_a_hint(hint):
     envelope = Envelope("a", b"payload").signed_by([SECOND])
     hinted = envelope._replace(signatures=(Signature(hint, envelope.signatures[0].sig),))
