@@ -62,18 +62,15 @@ def test_the_receipt_schemas_take_every_lawful_receipt(name):
     assert not schema.is_valid(receipts[0] | {"bearer": "lead"})
 
 
-def test_the_manifest_schema_takes_every_manifest_that_conforms():
-    schema, errors = validator("manifest"), []
-    for path in (BUILT_IN_VECTORS / "incidents/studies").glob("*/release.yaml"):
-        errors += (error.message for error in schema.iter_errors(yaml.safe_load(path.read_bytes())))
+def test_the_manifest_schema_takes_what_conforms_but_for_unquoted_text():
+    manifests = {path.parent.name: path.read_bytes() for path in BUILT_IN_VECTORS.glob("incidents/*/*/release.yaml")}
     for vector in find_vectors(BUILT_IN_VECTORS / "release"):
         if vector.expected.get("conforms"):
             with laid_out(vector) as (folder, _):
-                for path in Path(folder).glob("release.yaml"):
-                    errors += (
-                        f"{vector.name}: {e.message}" for e in schema.iter_errors(yaml.safe_load(path.read_bytes()))
-                    )
-    assert errors == []
+                manifests |= {vector.name: path.read_bytes() for path in Path(folder).glob("release.yaml")}
+    schema = validator("manifest")
+    (refused,) = (text for text in manifests.values() if not schema.is_valid(yaml.safe_load(text)))
+    assert schema.is_valid(yaml.safe_load(refused.replace(b"version: 1.10", b'version: "1.10"')))
 
 
 def test_the_trust_schema():

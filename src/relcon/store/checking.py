@@ -97,7 +97,7 @@ def _why_unproven(
         found = {
             (index, row.get("value"))
             for index in range(len(queries.rules[rule].requirements) if checked else 0)
-            for row in queries.constraint(rule, index).rows(select)
+            for row in queries.constraint(rule, index, with_message=False).rows(select)
         }
     except (QueryRefusedError, LimitError) as error:
         return error.message

@@ -84,7 +84,7 @@ class RuleQueries:
             block.assign(f"?{column}", folds.listed(block, expr, scope) if expr.type.many else block.value(expr, scope))
         return _query(block.draft, block.draft.select([*variables, *(f"?{one}" for one in columns)], block.text()))
 
-    def _constraint(self, name: str, index: int) -> Query:
+    def _constraint(self, name: str, index: int, with_message: bool = True) -> Query:
         """One `require` as a SHACL-SPARQL constraint. It judges the whole graph, whatever $this is.
 
         ?value is the subject, or the first variable if that is missing. The other columns are for a message.
@@ -97,8 +97,10 @@ class RuleQueries:
         if not block.is_present(subject):
             subject = block.bind(f"IF({block.has(subject)}, {subject}, {first})")
         block.assign("?value", subject)
-        texts = {side: block.value(expr, scope) for side, expr in shown_sides(rule, index).items()}
-        texts["name"] = _name_of(block, subject)
+        texts = {}
+        if with_message:
+            texts = {side: block.value(expr, scope) for side, expr in shown_sides(rule, index).items()}
+            texts["name"] = _name_of(block, subject)
         for label, term in texts.items():
             # pySHACL puts the text into a message by a regular expression, which a backslash would break.
             block.assign(f"?{label}", f'COALESCE(REPLACE(STR({term}), {_BACKSLASH}, "%5C"), "nothing")')
