@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from benchmarks.harness import Row, main, time_call
+from harness import Row, main, time_call
 from pyoxigraph import RdfFormat, parse
 from support import six_checks
 

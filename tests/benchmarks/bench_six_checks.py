@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from benchmarks.harness import RELCON, Row, main, program, time_commands
+from harness import RELCON, Row, main, program, time_commands
 from support import six_checks
 
 FOLDER = six_checks.FOLDER

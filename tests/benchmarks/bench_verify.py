@@ -6,7 +6,7 @@ import sys
 from base64 import b64decode
 from pathlib import Path
 
-from benchmarks.harness import RELCON, Row, main, program, run_once, time_commands
+from harness import RELCON, Row, main, program, run_once, time_commands
 
 MANIFEST = "relcon: 1\nid: files\nartifacts:\n  - {id: files, type: asset, path: files/}\n"
 IN_TOTO_HASHING = """
