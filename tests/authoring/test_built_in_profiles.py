@@ -67,7 +67,8 @@ def test_the_manifest_schema_takes_what_conforms_but_for_unquoted_text():
     for vector in find_vectors(BUILT_IN_VECTORS / "release"):
         if vector.expected.get("conforms"):
             with laid_out(vector) as (folder, _):
-                manifests |= {vector.name: path.read_bytes() for path in Path(folder).glob("release.yaml")}
+                for path in Path(folder).glob("release.yaml"):
+                    manifests[vector.name] = path.read_bytes()
     schema = validator("manifest")
     (refused,) = (text for text in manifests.values() if not schema.is_valid(yaml.safe_load(text)))
     assert schema.is_valid(yaml.safe_load(refused.replace(b"version: 1.10", b'version: "1.10"')))
