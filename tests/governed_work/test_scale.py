@@ -1,11 +1,11 @@
 """The work of a check is counted in lines of Python run, which no busy machine can disturb."""
 
 import json
-import sys
 from hashlib import sha256
 from pathlib import Path
 
 import pytest
+from support.work import lines_run
 
 import relcon
 
@@ -36,29 +36,14 @@ def write_long_log(path, receipts, one_unit):
     return path
 
 
-def lines_run(log):
-    count = 0
-
-    def trace(frame, event, argument):
-        nonlocal count
-        count += 1
-        return trace
-
-    earlier = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        report = relcon.check(log, at=AT)
-    finally:
-        sys.settrace(earlier)
-    assert report.conforms
-    return count
-
-
 @pytest.mark.parametrize("one_unit", [False, True], ids=["many units", "one unit"])
 def test_work_grows_in_step_with_the_log(one_unit, tmp_path):
+    def work(size):
+        log = write_long_log(tmp_path / "log.jsonl", size, one_unit)
+        return lines_run(lambda: relcon.check(log, at=AT).conforms)
+
     relcon.check(EXAMPLE, at=AT)  # loads the profile, which is not to be counted
-    short, long = (lines_run(write_long_log(tmp_path / "log.jsonl", size, one_unit)) for size in (500, 5000))
-    assert long < 10.5 * short
+    assert work(5000) < 10.5 * work(500)
 
 
 def test_a_long_log_conforms(tmp_path):

@@ -1,11 +1,11 @@
 """The kernel and `check` agree on every vector, and nothing can be left out of a lawful log unnoticed."""
 
 import json
-import sys
 from pathlib import Path
 
 import pytest
 from support.orders import AT, BY_ID, EXAMPLE, RECEIPTS, through, write_log
+from support.work import lines_run
 
 import relcon
 from relcon.conformance.vectors import BUILT_IN_VECTORS, find_vectors, laid_out
@@ -143,24 +143,6 @@ def one_task(size):
 
 def long_log(folder, body):
     return write_log(folder / "log.jsonl", (one | {"at": AT} for one in [*through("adapter"), *body]))
-
-
-def lines_run(call):
-    """Work, counted in a way that no busy machine can disturb."""
-    count = 0
-
-    def trace(frame, event, argument):
-        nonlocal count
-        count += 1
-        return trace
-
-    earlier = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        assert call()
-    finally:
-        sys.settrace(earlier)
-    return count
 
 
 @pytest.mark.parametrize("body", [many_tasks, one_task])
