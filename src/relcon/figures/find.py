@@ -59,6 +59,16 @@ class Mention:
     def is_value_cell(self) -> bool:
         return self.table is not None and self.table.is_value(self.at)
 
+    @property
+    def row_label(self) -> str:
+        """All the labels of its row, or nothing outside a table."""
+        return " ".join(self.table.row_labels[self.at[0]]) if self.table else ""
+
+    @property
+    def heading(self) -> str:
+        """That of its column, or nothing outside a table."""
+        return self.table.headings[self.at[1]] if self.table else ""
+
 
 def find_figures(document: Document, first_table: int = 0) -> list[Mention]:
     text = document.text
