@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-from harness import RELCON, Row, main, program, run_once, succeed, time_commands
+from harness import RELCON, Row, main, program, python_with_only, run_once, succeed, time_commands
 from in_toto.models.layout import Layout, Step
 from in_toto.models.metadata import Metablock
 from in_toto.runlib import in_toto_run
@@ -64,10 +64,11 @@ def compare_on_a_fault(bundle, scratch):
 def rows(scratch, quick):
     bundle = shutil.copytree(ROOT / "docs/examples/market-study", scratch / "market-study")
     digests = in_toto_layout(bundle, scratch)
+    verifier = [*python_with_only("in-toto", scratch), program("in-toto-verify")]
     commands = {
         "warm": [RELCON, "check", bundle],
         "first": [*installed(scratch), "check", bundle],
-        "in-toto": [program("in-toto-verify"), "--layout", "root.layout", "--verification-keys", "owner.pub"],
+        "in-toto": [*verifier, "--layout", "root.layout", "--verification-keys", "owner.pub"],
         "pyshacl": pyshacl_command(bundle, scratch),
     }
     warm, first, in_toto, pyshacl = time_commands(commands, runs=1 if quick else 21, cwd=scratch).values()

@@ -3,11 +3,10 @@
 import json
 import random
 import re
-import sys
 from base64 import b64decode
 from pathlib import Path
 
-from harness import RELCON, Row, main, program, run_once, succeed, time_commands
+from harness import RELCON, Row, main, program, python_with_only, run_once, succeed, time_commands
 
 MANIFEST = "relcon: 1\nid: files\nartifacts:\n  - {id: files, type: asset, path: files/}\n"
 FILE = r"files/\d+/\d+\.bin"
@@ -35,7 +34,7 @@ def timings(folder, count, size):
     bundle = bag / "data"
     commands = {
         "relcon": [RELCON, "verify", bundle, "--key", f"{key}.pub"],
-        "in-toto": [sys.executable, "-c", IN_TOTO_HASHING, bundle],
+        "in-toto": [*python_with_only("in-toto", folder), "-c", IN_TOTO_HASHING, bundle],
         "bagit": [program("bagit.py"), "--quiet", "--validate", bag],
     }
     times = time_commands(commands)

@@ -12,8 +12,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
+
+from packaging.requirements import Requirement
 
 BIN = Path(sys.executable).parent
 RELCON = str(BIN / "relcon")
@@ -58,6 +61,21 @@ def program(name):
     if found is None:
         sys.exit(f"{name} is not on PATH; see docs/performance.md")
     return found
+
+
+def python_with_only(package, scratch):
+    """The command of a Python that sees a package and what it requires, as `pip install` alone would leave it.
+
+    Beside relcon's extras in-toto also imports boto3 and PKCS#11, and takes twice as long to start.
+    """
+    site, pending = Path(tempfile.mkdtemp(dir=scratch)), [package]
+    while pending:
+        installed = distribution(pending.pop())
+        for top in {file.parts[0] for file in installed.files} - {"..", *os.listdir(site)}:
+            (site / top).symlink_to(installed.locate_file(top))
+        required = map(Requirement, installed.requires or ())
+        pending += [one.name for one in required if one.marker is None or one.marker.evaluate({"extra": ""})]
+    return [program("env"), f"PYTHONPATH={site}", sys.executable, "-S"]
 
 
 def run_once(command, cwd=None, env=None):
