@@ -10,18 +10,17 @@ from typing import Any
 
 import click
 
+from relcon.api.arguments import options_of
 from relcon.api.judging import refuse_stray_companions, unjudged
 from relcon.api.kinds import files_of, settled
 from relcon.api.many import Keep, judge_many
-from relcon.cli.common import Command, class_option, judging_options, options_from
+from relcon.cli.common import all_of, class_option, judging_options, scheduler_option
 from relcon.model.errors import RelconError, UsageError
 from relcon.model.options import Options
 from relcon.model.report import Report
 from relcon.output.entry import Entry
 from relcon.output.formats import FORMATS, Target, deliver, refuse_shared_files, targets_of
 from relcon.output.progress import progress_bar, with_progress
-
-scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 
 
 class _ReportingCommand(click.Command):
@@ -61,7 +60,7 @@ def _refuse(ctx: click.Context, error: RelconError) -> int:
     targets: dict[str | None, Target] = {}
     for target in ctx.meta["targets"]:
         try:
-            _refuse_inputs([target], paths, options_from(**files))
+            _refuse_inputs([target], paths, options_of(**files))
         except UsageError:
             continue
         # With no PATH, what stands after --output may well be the input.
@@ -82,7 +81,7 @@ def _refuse_inputs(targets: Sequence[Target], paths: Sequence[str], options: Opt
 
 
 def _judge(paths: Sequence[str], scheduler: str | None, verbose: bool, **choices: Any) -> int:
-    options, targets = settled(options_from(**choices)), click.get_current_context().meta["targets"]
+    options, targets = settled(options_of(**choices)), click.get_current_context().meta["targets"]
     refuse_stray_companions(paths, options)
     refuse_shared_files(targets)
     _refuse_inputs(targets, paths, options)
@@ -99,33 +98,28 @@ def _judge(paths: Sequence[str], scheduler: str | None, verbose: bool, **choices
     return deliver([entries[path] for path in paths], targets, verbose)
 
 
-def _reporting_options(command: Command) -> Command:
-    for option in (
-        scheduler_option,
-        click.option(
-            "--why", metavar="RULE", multiple=True, help="Show the values behind its verdict on each subject."
-        ),
-        click.option("--trace", metavar="FILE", help="OTLP JSON. Each of its tool calls needs a receipt in the log."),
-        click.option("--evidence", metavar="DIR", help="Fetch the evidence of a harness log from here, and check it."),
-        click.option("--repo", metavar="DIR", help="A git repository, to compare with a log of governed work."),
-        click.option("-v", "--verbose", is_flag=True, help="Also list every rule, with how many subjects it saw."),
-        click.option(
-            "--output",
-            metavar="FILE",
-            multiple=True,
-            expose_value=False,
-            help="Where the --format before it goes. Default: standard output.",
-        ),
-        click.option(
-            "--format",
-            type=click.Choice(list(FORMATS)),
-            multiple=True,
-            expose_value=False,
-            help="May be repeated. Default: text, or what the ending of --output says.",
-        ),
-    ):
-        command = option(command)
-    return command
+_reporting_options = all_of(
+    click.option(
+        "--format",
+        type=click.Choice(list(FORMATS)),
+        multiple=True,
+        expose_value=False,
+        help="May be repeated. Default: text, or what the ending of --output says.",
+    ),
+    click.option(
+        "--output",
+        metavar="FILE",
+        multiple=True,
+        expose_value=False,
+        help="Where the --format before it goes. Default: standard output.",
+    ),
+    click.option("-v", "--verbose", is_flag=True, help="Also list every rule, with how many subjects it saw."),
+    click.option("--repo", metavar="DIR", help="A git repository, to compare with a log of governed work."),
+    click.option("--evidence", metavar="DIR", help="Fetch the evidence of a harness log from here, and check it."),
+    click.option("--trace", metavar="FILE", help="OTLP JSON. Each of its tool calls needs a receipt in the log."),
+    click.option("--why", metavar="RULE", multiple=True, help="Show the values behind its verdict on each subject."),
+    scheduler_option,
+)
 
 
 @click.command(cls=_ReportingCommand)

@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
+from relcon.api.arguments import options_of
 from relcon.api.judging import judge_path
 from relcon.api.questions import inspector_of
-from relcon.cli.common import class_option, judging_options, options_from, say
+from relcon.cli.common import class_option, format_option, judging_options, say, warn
 from relcon.model.admission import json_text
 from relcon.model.node import Node, subject_of
 from relcon.model.values import Duration, Foreign, Instant
 from relcon.output.entry import Entry
-from relcon.output.escaping import printable
 from relcon.profile.findings import place_of
 from relcon.profile.inspection import in_words
 from relcon.profile.wording import show
@@ -22,7 +22,7 @@ from relcon.profile.wording import show
 @click.command("eval")
 @click.argument("expression")
 @click.argument("path", metavar="INPUT")
-@click.option("--format", type=click.Choice(["text", "json"]), default="text")
+@format_option
 @click.option("--verify", is_flag=True, help="Read the input as `verify` does.")
 @class_option
 @judging_options
@@ -31,12 +31,11 @@ def evaluate(expression: str, path: str, format: str, **choices: Any) -> None:
 
     For example: relcon eval '[a.path for a in Artifact where not has a.version]' study
     """
-    options = options_from(**choices)
+    options = options_of(**choices)
     report = judge_path(path, options)
     value, entry = inspector_of(report, options).answer(expression), Entry(report, options)
     if report.graph is not None and report.graph.rejected:
-        note = f"note: {len(report.graph.rejected):,} value(s) break their shapes and read as missing; `check` has them"
-        click.echo(printable(note), err=True)
+        warn(f"note: {len(report.graph.rejected):,} value(s) break their shapes and read as missing; `check` has them")
     if format == "json":
         click.echo(json_text(_as_json(value, entry)).encode())
         return

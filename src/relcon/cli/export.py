@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from relcon.cli.common import class_option, judging_options, options_from
+from relcon.api.arguments import options_of
+from relcon.cli.common import class_option, judging_options, verify_option
 from relcon.cli.passphrase import passphrase_option
 from relcon.rdf.terms import SYNTAXES
 
@@ -21,7 +22,7 @@ from relcon.rdf.terms import SYNTAXES
     help="Default: what the ending of --output says, or else turtle.",
 )
 @click.option("--output", metavar="FILE", help="Default: standard output.")
-@click.option("--verify", is_flag=True, help="Judge as `verify` does.")
+@verify_option
 @class_option
 @click.option("--key", "keys", metavar="KEY", multiple=True, help="A private key with which to sign the verdict.")
 @passphrase_option
@@ -34,7 +35,7 @@ def export(
     from relcon.api.exporting import refuse_untrusted, serialized, signing_keys, write_signed
     from relcon.api.judging import judge_path
 
-    options = options_from(**choices)
+    options = options_of(**choices)
     signers = signing_keys(keys, passphrase, [path])
     refuse_untrusted(signers, options)
     if output is None or output == "-":

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from relcon.cli.common import Command, at_option, profile_option, say
+from relcon.cli.common import all_of, at_option, profile_option, say
 from relcon.cli.kept import KeptMission, given_time, open_mission, replay_option
 from relcon.cli.passphrase import passphrase_option
 from relcon.model.errors import UsageError
@@ -23,42 +22,27 @@ if TYPE_CHECKING:
     from relcon.gateway.upstream import Upstream
 
 
-def _all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-
-def mission_options(command: Command) -> Command:
-    """A mission's folder, or its log with the other parts one by one."""
-    return _all_of(
-        click.argument("log", metavar="DIR|LOG", type=click.Path(exists=True)),
-        click.option("--key", metavar="KEY", multiple=True, help="The private key, if it is not in DIR."),
-        click.option("--trust", metavar="FILE", help="The trust file, if it is not in DIR."),
-        passphrase_option,
-        profile_option,
-        at_option,
-    )(command)
-
-
-def _gate_options(command: Command) -> Command:
-    return _all_of(
-        mission_options,
-        click.option("--actor", metavar="NAME", required=True, help="Who the agent is in the mission."),
-        click.option(
-            "--wait", metavar="SECONDS", type=click.FloatRange(0, 1e9), default=0, help="Hold a call for a ruling."
-        ),
-        click.option("--workdir", metavar="DIR", help="Where a relative `under` starts. Default: at the team file."),
-        click.option("--task", metavar="ID", help="Under `harness`: the task that the calls are actions of."),
-        click.option("--lease", metavar="ID", help="Under `harness`: the actor's lease."),
-        click.option(
-            "--resource", metavar="TEXT", help="Under `harness`: what a call touches, such as orders/{order}."
-        ),
-        click.option("--exposure", metavar="NUMBER", help="Under `harness`: what a call puts at stake, or {amount}."),
-    )(command)
+# A mission's folder, or its log with the other parts one by one.
+mission_options = all_of(
+    click.argument("log", metavar="DIR|LOG", type=click.Path(exists=True)),
+    click.option("--key", metavar="KEY", multiple=True, help="The private key, if it is not in DIR."),
+    click.option("--trust", metavar="FILE", help="The trust file, if it is not in DIR."),
+    passphrase_option,
+    profile_option,
+    at_option,
+)
+_gate_options = all_of(
+    mission_options,
+    click.option("--actor", metavar="NAME", required=True, help="Who the agent is in the mission."),
+    click.option(
+        "--wait", metavar="SECONDS", type=click.FloatRange(0, 1e9), default=0, help="Hold a call for a ruling."
+    ),
+    click.option("--workdir", metavar="DIR", help="Where a relative `under` starts. Default: at the team file."),
+    click.option("--task", metavar="ID", help="Under `harness`: the task that the calls are actions of."),
+    click.option("--lease", metavar="ID", help="Under `harness`: the actor's lease."),
+    click.option("--resource", metavar="TEXT", help="Under `harness`: what a call touches, such as orders/{order}."),
+    click.option("--exposure", metavar="NUMBER", help="Under `harness`: what a call puts at stake, or {amount}."),
+)
 
 
 def _gate(mission: Mission, actor: str, wait: float, lease: Lease | None) -> Gate:

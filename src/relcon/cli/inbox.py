@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from relcon.cli.common import Command, print_report, say
+from relcon.cli.common import all_of, format_option, print_report, say
 from relcon.cli.gateway import mission_options
 from relcon.cli.kept import open_mission
 from relcon.model.report import Report
@@ -17,14 +17,11 @@ if TYPE_CHECKING:
     from relcon.api.mission import Mission
     from relcon.mission.verdicts import Refused
 
-format_option = click.option("--format", type=click.Choice(["text", "json"]), default="text")
 reason_option = click.option("--reason", metavar="TEXT", help="Why, for the log.")
 issue_option = click.option("--unresolved", metavar="TEXT", multiple=True, help="An issue that stays open.")
-
-
-def _person_options(command: Command) -> Command:
-    actor_option = click.option("--actor", metavar="NAME", help="Who does it. Default: the root.")
-    return mission_options(actor_option(format_option(command)))
+_person_options = all_of(
+    mission_options, click.option("--actor", metavar="NAME", help="Who does it. Default: the root."), format_option
+)
 
 
 @click.command()

@@ -6,7 +6,8 @@ import shlex
 
 import click
 
-from relcon.cli.common import at_option, options_from, say
+from relcon.api.arguments import options_of
+from relcon.cli.common import at_option, say
 from relcon.model.values import Instant
 from relcon.output import wording
 from relcon.release.accounting.command import trace
@@ -22,7 +23,7 @@ def init(folder: str, at: Instant) -> None:
     say(f"wrote {path} with {wording.counted(artifacts, 'artifact')}")
     if suggestions:
         say(f"{wording.counted(suggestions, 'suggested binding')} in it, commented out")
-    counts = trace(folder, options_from(at)).counts
+    counts = trace(folder, options_of(at)).counts
     if any(counts.values()):
         say(f"{wording.figures(counts)}; `relcon trace {shlex.quote(folder)}` lists them")
     say(f"next: edit it, then run `relcon check {shlex.quote(folder)}`")

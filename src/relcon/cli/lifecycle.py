@@ -8,22 +8,19 @@ from typing import Any
 import click
 
 from relcon.api import lifecycle
-from relcon.cli.common import at_option, judging_options, options_from, print_report, profile_option, say
+from relcon.api.arguments import options_of
+from relcon.cli.common import at_option, format_option, judging_options, print_report, profile_option, say
 from relcon.cli.passphrase import passphrase_option
 from relcon.model.errors import RelconError
 from relcon.model.report import Report
 from relcon.output.progress import progress_bar
 from relcon.output.streams import heard_or_not
 
-_format_option = click.option(
-    "--format", type=click.Choice(["text", "json"]), default="text", help="How to print the report."
-)
-
 
 def _take(step: Callable[..., Report], folder: str, format: str, **arguments: Any) -> int:
     options = None
     try:
-        options = options_from(policy=arguments["policy"], trust=arguments["trust"])  # to cite these files by path
+        options = options_of(policy=arguments["policy"], trust=arguments["trust"])  # to cite these files by path
         report = step(folder, progress=progress_bar(), **arguments)
     except RelconError as error:
         if format == "text":
@@ -98,7 +95,7 @@ def approve(**arguments: Any) -> None:
 @passphrase_option
 @click.option("--cosign", is_flag=True, help="Add your signature to the present seal, in place of replacing it.")
 @judging_options
-@_format_option
+@format_option
 def freeze(**arguments: Any) -> int:
     """Check a bundle, then seal it.
 
@@ -112,7 +109,7 @@ def freeze(**arguments: Any) -> int:
 @click.argument("destination", metavar="DEST")
 @click.option("--key", metavar="KEY.pub", help="Short for a trust file with this one releaser.")
 @judging_options
-@_format_option
+@format_option
 def publish(**arguments: Any) -> int:
     """Verify a copy of a frozen bundle, and put it at DEST in one step.
 
@@ -126,7 +123,7 @@ def publish(**arguments: Any) -> int:
 @click.argument("out", metavar="OUT")
 @click.option("--mask", is_flag=True, help="Keep text files with sensitive text, with placeholders in its place.")
 @judging_options
-@_format_option
+@format_option
 def cut(**arguments: Any) -> int:
     """Write the unblocked part as a new bundle, and check it."""
     return _take(lifecycle.cut, **arguments)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from relcon.cli import gateway, inbox
-from relcon.cli.common import at_option, profile_option
-from relcon.cli.inbox import format_option, print_refusal
+from relcon.cli.common import at_option, format_option, profile_option, warn
+from relcon.cli.inbox import print_refusal
 from relcon.cli.kept import KeptMission, open_mission, replay_option
 from relcon.cli.passphrase import passphrase_option
 from relcon.model.errors import UsageError
@@ -56,7 +56,7 @@ def record(log: str, log_refusal: bool, replay: bool, format: str, **choices: An
         for receipt in receipts:
             recorded, head, moved = kept.run(_record, receipt, log_refusal)
             if moved:
-                click.echo(_recovery(log, moved), err=True)
+                warn(_recovery(log, moved))
             if isinstance(recorded, Refused):
                 return print_refusal(f"{log} with this receipt", recorded, format)
             _print(format, {"receipt_id": recorded, "head": head}, f"recorded {recorded}  head {head}")
@@ -158,7 +158,7 @@ def indicators(logs: tuple[str, ...], format: str, **choices: Any) -> int:
     except Refused as refused:
         if format != "csv":
             return print_refusal("the logs", refused, format)
-        click.echo(printable(str(refused)), err=True)
+        warn(str(refused))
         return 1
     written = {"text": as_text, "json": as_json, "csv": as_csv}[format](result)
     click.echo(written if format == "text" else written.encode(), nl=False)

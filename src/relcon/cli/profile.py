@@ -5,23 +5,20 @@ from __future__ import annotations
 import json
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from relcon.api.arguments import options_of
 from relcon.api.comparing import Comparison, compare_paths
-from relcon.cli.common import at_option, class_option, options_from, say
+from relcon.cli.common import at_option, class_option, format_option, say, verify_option
 from relcon.conformance.coverage import coverage_of, weaknesses
 from relcon.conformance.drafting import new_plain_profile, new_profile
 from relcon.conformance.suite import Suite, say_constraint_coverage
 from relcon.conformance.vectors import vectors_folder
 from relcon.files.writing import write_whole
 from relcon.model.values import Instant
-from relcon.output.escaping import printable
 from relcon.profile.loading import load_profile
-
-if TYPE_CHECKING:
-    from relcon.store.history import Load
 
 
 @click.group()
@@ -40,9 +37,9 @@ def new(folder: Path, extends: str | None, samples: tuple[str, ...], kind: str |
     if (samples and extends is not None) or (kind is not None and not samples):
         raise click.UsageError("--as goes with --from, and --extends does not")
     if samples:
-        new_plain_profile(folder, list(map(Path, samples)), kind, options_from(at))
+        new_plain_profile(folder, list(map(Path, samples)), kind, options_of(at))
     else:
-        new_profile(folder, "release" if extends is None else extends, options_from(at))
+        new_profile(folder, "release" if extends is None else extends, options_of(at))
     say(f"wrote {folder}; try `relcon profile check {folder}`")
 
 
@@ -71,10 +68,10 @@ def check(name: str, at: Instant) -> int:
 @click.argument("paths", metavar="[PATH...]", nargs=-1)
 @click.option("--store", "folder", metavar="DIR", help="Compare on every graph of this embedded store.")
 @click.option("--endpoint", metavar="URL", help="Compare on every graph of this SPARQL server.")
-@click.option("--format", type=click.Choice(["text", "json"]), default="text")
+@format_option
 @click.option("--trust", metavar="FILE", help="The signers and pins that you trust.")
 @click.option("--policy", metavar="FILE", help="Your policy, in place of each bundle's own.")
-@click.option("--verify", is_flag=True, help="Judge as `verify` does.")
+@verify_option
 @class_option
 @at_option
 def diff(
@@ -86,7 +83,7 @@ def diff(
     """
     from relcon.output.comparisons import comparison_json, comparison_lines
 
-    options = options_from(profile=new, **choices)
+    options = options_of(profile=new, **choices)
     for name in (old, new):
         load_profile(name)
     is_stored = folder is not None or endpoint is not None
@@ -105,14 +102,11 @@ def diff(
 
 
 def _in_store(old: str, new: str, folder: str | None, endpoint: str | None, at: Instant) -> list[Comparison]:
-    from relcon.cli.store import open_store
+    from relcon.cli.store import open_store, say_skipped
     from relcon.store.comparing import compare_store
 
-    def skip(stored: Load) -> None:
-        click.echo(printable(f"skipped {stored.subject}, which is of the profile `{stored.profile}`"), err=True)
-
     with closing(open_store(folder, endpoint)) as backend:
-        return list(compare_store(backend, old, new, at, skip))
+        return list(compare_store(backend, old, new, at, say_skipped))
 
 
 @profile.command()

@@ -11,7 +11,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from relcon.cli.common import Command, at_option, judging_options, options_from, profile_option, say
+from relcon.api.arguments import options_of
+from relcon.cli.common import (
+    all_of,
+    at_option,
+    judging_options,
+    profile_option,
+    say,
+    scheduler_option,
+    verify_option,
+    warn,
+)
 from relcon.cli.passphrase import passphrase_option
 from relcon.model.errors import UsageError
 from relcon.model.values import Instant
@@ -30,9 +40,10 @@ def store() -> None:
     """
 
 
-def _store_options(command: Command) -> Command:
-    command = click.option("--endpoint", metavar="URL", help="A SPARQL 1.1 server.")(command)
-    return click.option("--store", "folder", metavar="DIR", help="The folder of an embedded store.")(command)
+_store_options = all_of(
+    click.option("--store", "folder", metavar="DIR", help="The folder of an embedded store."),
+    click.option("--endpoint", metavar="URL", help="A SPARQL 1.1 server."),
+)
 
 
 def open_store(
@@ -50,16 +61,16 @@ def open_store(
     raise UsageError("give either --store DIR or --endpoint URL")
 
 
-def _warn(line: str) -> None:
-    click.echo(printable(line), err=True)
+def say_skipped(stored: Load) -> None:
+    warn(f"skipped {stored.subject}, which is of the profile `{stored.profile}`")
 
 
 @store.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @_store_options
 @click.option("--update-endpoint", "updates", metavar="URL", help="Where the server takes updates, if elsewhere.")
-@click.option("--verify", is_flag=True, help="Judge as `verify` does.")
-@click.option("--scheduler", metavar="ADDRESS", help="Judge the inputs on this Dask cluster.")
+@verify_option
+@scheduler_option
 @click.option("--key", "keys", metavar="KEY", multiple=True, help="A private key with which to sign each verdict.")
 @passphrase_option
 @judging_options
@@ -79,7 +90,7 @@ def load(
     from relcon.store.copies import CHANGED
     from relcon.store.loading import load_paths
 
-    options = options_from(**choices)
+    options = options_of(**choices)
     if folder:
         from relcon.api.destinations import refuse_inputs
 
@@ -91,19 +102,19 @@ def load(
         results = list(with_progress(load_paths(backend, paths, options, scheduler, signers), len(paths)))
     for path, outcome, added, error, rivals, standing in results:
         if outcome == "altered":
-            _warn(f"warning: {path}: {CHANGED}, so `relcon store check` will refuse it")
+            warn(f"warning: {path}: {CHANGED}, so `relcon store check` will refuse it")
             outcome = "loaded"
         counts[outcome] += 1
         if added is None:
-            _warn(f"error: {path} was not loaded: {str(error).removeprefix(f'{path}: ')}")
+            warn(f"error: {path} was not loaded: {str(error).removeprefix(f'{path}: ')}")
             continue
         verdict = "conforms" if added.conforms else "does not conform"
         say(f"{outcome} {added.subject} ({verdict}) as {added.graph}, from {path}")
         if standing and standing.conforms != added.conforms:
             earlier = "conforms" if standing.conforms else "does not conform"
-            _warn(f"note: load {standing.number} of {added.subject} checked more, and its verdict stands: {earlier}")
+            warn(f"note: load {standing.number} of {added.subject} checked more, and its verdict stands: {earlier}")
         if rivals:
-            _warn(f"warning: the store holds other content as {added.subject} {added.version}: {', '.join(rivals)}")
+            warn(f"warning: the store holds other content as {added.subject} {added.version}: {', '.join(rivals)}")
     if len(paths) > 1:
         say(", ".join(f"{count} {outcome}" for outcome, count in counts.items()))
     return 2 if counts["failed"] else 0
@@ -153,7 +164,7 @@ def query(
         with click.open_file(query, "rb") as file:
             query = decode(file.read(), query)
     with closing(open_store(folder, endpoint)) as backend:
-        table = ask(backend, query, arguments, at, lambda caveat: _warn(f"note: {caveat}"))
+        table = ask(backend, query, arguments, at, lambda caveat: warn(f"note: {caveat}"))
     if format == "text":
         cells = tables.cells(_short_columns_first(table) if query in questions() else table)
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
@@ -199,11 +210,8 @@ def check(folder: str | None, endpoint: str | None, format: str, **choices: Any)
     from relcon.output.formats import Target, deliver
     from relcon.store.checking import check_store
 
-    def skip(stored: Load) -> None:
-        _warn(f"skipped {stored.subject}, which is of the profile `{stored.profile}`")
-
     with closing(open_store(folder, endpoint)) as backend:
-        entries = [Entry(report) for report in check_store(backend, options_from(**choices), skip)]
+        entries = [Entry(report) for report in check_store(backend, options_of(**choices), say_skipped)]
     return deliver(entries, [Target(format)])
 
 
@@ -219,7 +227,7 @@ def verify(folder: str | None, endpoint: str | None, format: str, **choices: Any
     from relcon.output.formats import Target, deliver
     from relcon.store.verifying import verify_store
 
-    options = options_from(verify=True, **choices)
+    options = options_of(verify=True, **choices)
     with closing(open_store(folder, endpoint)) as backend:
-        entries = [Entry(report, options) for report in verify_store(backend, options, _warn)]
+        entries = [Entry(report, options) for report in verify_store(backend, options, warn)]
     return deliver(entries, [Target(format)])

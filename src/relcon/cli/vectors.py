@@ -9,7 +9,8 @@ from typing import Any
 
 import click
 
-from relcon.cli.common import at_option, class_option, options_from, profile_option, say
+from relcon.api.arguments import options_of
+from relcon.cli.common import at_option, class_option, profile_option, say
 from relcon.conformance.drafting import new_vector
 from relcon.conformance.signing import Signing
 from relcon.conformance.suite import Suite
@@ -61,7 +62,7 @@ def new(folder: Path, source: Path | None, base: Path | None, description: str, 
     edits = list(_take_edits(given))
     signing = Signing(*(given.pop(name) for name in ("approve", "freeze", "revoke", "sign")))
     read_as = given.pop("read_as")  # its profile may be the one that the vector lies in
-    options = options_from(**given)._replace(read_as=read_as)
+    options = options_of(**given)._replace(read_as=read_as)
     report = new_vector(folder, options, source, base, edits, description, signing)
     say(f"wrote {folder}; check that this is what you meant it to expect:")
     for finding in report.findings:
@@ -132,7 +133,7 @@ def evaluate(folder: Path | None, format: str, profile: str | None, at: Instant)
     from relcon.conformance.evaluation import experiment, incidents
 
     found = incidents.find_incidents(folder or incidents.BUILT_IN_INCIDENTS)
-    results = list(experiment.evaluate(found, options_from(at, profile)))
+    results = list(experiment.evaluate(found, options_of(at, profile)))
     if format == "json":
         click.echo(json.dumps([result.to_json() for result in results], indent=2))
     else:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from relcon.api import versions
-from relcon.cli.common import at_option, profile_option, say
+from relcon.cli.common import at_option, format_option, profile_option, say
 from relcon.cli.passphrase import passphrase_option
 from relcon.output.streams import heard_or_not
 
@@ -15,7 +15,7 @@ from relcon.output.streams import heard_or_not
 @click.command()
 @click.argument("old")
 @click.argument("new")
-@click.option("--format", type=click.Choice(["text", "json"]), default="text")
+@format_option
 @profile_option
 @at_option
 def diff(format: str, **arguments: Any) -> int:

@@ -8,9 +8,9 @@ from typing import IO, Any
 
 import click
 
-from relcon.cli.common import Command, say
+from relcon.cli.common import all_of, format_option, say
 from relcon.cli.gateway import mission_options
-from relcon.cli.inbox import format_option, print_refusal
+from relcon.cli.inbox import print_refusal
 from relcon.cli.kept import given_time
 from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
@@ -24,15 +24,13 @@ def work() -> None:
     """Plan, dispatch, return, review and commit a change in a git repository."""
 
 
-def _step_options(command: Command) -> Command:
-    for option in (
-        format_option,
-        click.option("--unit", metavar="ID", help="The unit of work. Default: the mission's only one."),
-        click.option("--repo", metavar="DIR", default=".", help="The working tree. Default: the current folder."),
-        click.option("--actor", metavar="NAME", required=True, help="Whose step it is."),
-    ):
-        command = option(command)
-    return mission_options(command)
+_step_options = all_of(
+    mission_options,
+    click.option("--actor", metavar="NAME", required=True, help="Whose step it is."),
+    click.option("--repo", metavar="DIR", default=".", help="The working tree. Default: the current folder."),
+    click.option("--unit", metavar="ID", help="The unit of work. Default: the mission's only one."),
+    format_option,
+)
 
 
 def _step_with_fields(name: str, method: str, summary: str) -> None:
