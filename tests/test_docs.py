@@ -11,7 +11,7 @@ import click
 import pytest
 from support.commands import run
 
-from relcon.cli import relcon
+from relcon.cli.commands import relcon
 from relcon.profile.loading import load_profile
 
 ROOT = Path(__file__).parents[1]

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from support.shops import DISPATCH, DONE, JUDGMENT, PIN, PLAN, RETURN, REVIEW, Shop, git
 
 import relcon
-from relcon.cli import relcon as command
+from relcon.cli.commands import relcon as command
 from relcon.model.errors import InputError, UsageError
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/reviewed-change/change.py"

@@ -15,7 +15,7 @@ from support.examples import AT
 from support.signing import contents, errors
 
 import relcon
-from relcon.cli import relcon as command
+from relcon.cli.commands import relcon as command
 from relcon.store.asking import questions
 
 ENDED_LOGS = {"mission": 16, "governed-work": 36, "harness": 43}

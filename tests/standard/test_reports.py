@@ -11,7 +11,7 @@ from support.plain_shacl import EX, PREFIXES, faults, files, validated
 from support.shacl_suite import answer_in, parsed
 
 from relcon import RelconError, check
-from relcon.cli import relcon
+from relcon.cli.commands import relcon
 from relcon.output.formats import FORMATS
 
 SHAPES = """\

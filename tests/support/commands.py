@@ -2,7 +2,7 @@
 
 from click.testing import CliRunner
 
-from relcon.cli import relcon
+from relcon.cli.commands import relcon
 
 
 def run(*arguments):

@@ -1,4 +1,4 @@
-"""The `relcon` command. Each subcommand is imported only when it is used."""
+"""The `relcon` program: it sets up the process, runs one command, and turns any error into an exit status."""
 
 from __future__ import annotations
 
@@ -9,59 +9,13 @@ import sys
 import threading
 import warnings
 from contextlib import suppress
-from importlib import import_module
 from typing import NoReturn
 
-import click
-
 from relcon.model.errors import RelconError
-from relcon.model.version import VERSION
 from relcon.parallel import use_processes
 
-# The module of each command, in the order of `--help`.
-_COMMANDS = {
-    "check": "check",
-    "trace": "trace",
-    "init": "init",
-    "keygen": "lifecycle",
-    "approve": "lifecycle",
-    "freeze": "lifecycle",
-    "verify": "check",
-    "publish": "lifecycle",
-    "cut": "lifecycle",
-    "diff": "versions",
-    "retract": "versions",
-    "export": "export",
-    "store": "store",
-    "mission": "mission",
-    "work": "work",
-    "profile": "profile",
-    "vectors": "vectors",
-    "eval": "eval",
-    "explain": "explain",
-}
 # These keep their one graph until the process ends. `check` and `verify` do so only when given one path.
 _HOLD_ONE_GRAPH = ("init", "approve", "freeze", "publish", "cut", "export")
-
-
-class _LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        found = vars(import_module(f"relcon.cli.{_COMMANDS[cmd_name]}")).values()
-        return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
-
-
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(VERSION, prog_name="relcon")
-def relcon() -> None:
-    """Check that the parts of a release, or the receipts of a mission, agree with each other.
-
-    Exit status: 0 conforms, 1 findings, 2 could not judge.
-    """
 
 
 def main() -> NoReturn:
@@ -90,6 +44,11 @@ def run() -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    # Only now, or the collector would walk Click's modules as they load.
+    import click
+
+    from relcon.cli.commands import relcon
+
     try:
         with use_processes():
             status = relcon.main(prog_name="relcon", standalone_mode=False)

@@ -15,7 +15,7 @@ _ENTRIES_KEPT = 200  # of each kind
 def read_cached(kind: str, key: bytes) -> bytes | None:
     with suppress(OSError):
         path = _entry_path(kind, key)
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             # An entry is code, so it runs only if no one else could have written it.
             if _is_private(os.fstat(file.fileno())) and _is_private(os.stat(os.path.dirname(path))):
                 checksum, body = file.read(32), file.read()

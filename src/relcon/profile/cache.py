@@ -35,6 +35,6 @@ def _compiler_digest() -> bytes:
         directory = os.path.join(PACKAGE, package)
         for name in sorted(os.listdir(directory)):
             if name.endswith((".py", ".lark")):
-                with open(os.path.join(directory, name), "rb") as file:
+                with open(os.path.join(directory, name), "rb", buffering=0) as file:
                     digest.update(file.read())
     return digest.digest()

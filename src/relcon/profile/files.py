@@ -65,7 +65,7 @@ def term_files() -> list[str]:
 
 def read_bytes(path: str) -> bytes:
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             return file.read()
     except OSError as error:
         raise ProfileError(f"cannot be read: {error.strerror}", Location(path)) from None
