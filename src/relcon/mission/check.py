@@ -35,7 +35,7 @@ Companion = Callable[[History], Beside]
 
 def judge_log(path: str, options: Options, companions: Iterable[Companion] = ()) -> Report:
     """Reads the file once, under a lock that keeps out a writer's half-written line."""
-    file = LogFile(path)
+    file = LogFile(path, is_read_once=True)
     with file.locked() as opened:
         lines = file.new_lines(opened)
     return judge_lines(path, os.path.basename(path), lines, file.torn, options, companions)

@@ -21,7 +21,7 @@ from relcon.facts.mission_rules import MissionRules
 from relcon.files.structured import parse_json
 from relcon.mission.arguments import Watchlist
 from relcon.mission.credentials import are_all_clean, redact
-from relcon.mission.lines import FIRST_LINK, LineSource, digest_of_bytes
+from relcon.mission.lines import BACKSLASH, FIRST_LINK, LineSource, digest_of_bytes
 from relcon.mission.payloads import canonical_arguments
 from relcon.model.errors import RelconError
 from relcon.model.graph import Mark
@@ -79,20 +79,22 @@ class History:
                 # Making a location for every line would cost as much as parsing it.
                 error.location = (error.location or anywhere)._replace(line=len(known))
                 raise
-            written, credentials = (written, 0) if are_clean and b"\\" not in line else redact(line, written)
+            written, credentials = (written, 0) if are_clean and BACKSLASH not in line else redact(line, written)
+            digest, place = digest_of_bytes(line), (source, len(known))
             if credentials:
-                self._masked_lines.add(digest_of_bytes(line))
-            self._observe_receipt(written, credentials, digest_of_bytes(line), (source, len(known)))
+                self._masked_lines.add(digest)
+            if type(written) is dict and ("arguments" in written or "arguments_digest" in written):
+                self._observe_call(written, credentials, digest, place)
+            else:
+                Receipt.read_with(graph, written, place, line_digest=digest, credentials_found=credentials)
             graph.link()
-            self.watchlist.update()
+        self.watchlist.update()
         self._observe_delegations(self._grants[grants:])
         return self.receipts[receipts:]
 
-    def _observe_receipt(self, written: Any, credentials: int, digest: str, place: Place) -> None:
+    def _observe_call(self, written: dict[str, Any], credentials: int, digest: str, place: Place) -> None:
         graph = self.graph
-        if not isinstance(written, dict) or not ("arguments" in written or "arguments_digest" in written):
-            Receipt.read_with(graph, written, place, line_digest=digest, credentials_found=credentials)
-            return
+        self.watchlist.update()
         arguments, key = written.get("arguments"), written.get("arguments_digest")
         if not isinstance(key, str):
             key = digest_of_bytes(canonical_arguments(arguments)) if arguments else None
@@ -116,7 +118,7 @@ class History:
     ) -> None:
         """Only with a trust file. See `Seals.observe`."""
         if self._seals is not None:
-            self._seals.observe(receipts, [self.line_of(receipt) for receipt in receipts], own_keys, just_signed)
+            self._seals.observe(receipts, list(map(self.line_of, receipts)), own_keys, just_signed)
 
     def observe_end(
         self, torn_bytes: int, real_time: Instant, verifying: bool = False, expected_head: str | None = None
@@ -173,7 +175,8 @@ class History:
 
     def line_of(self, receipt: Receipt) -> bytes:
         place: Any = receipt._place
-        return self.source.lines[int(place[1]) - 1]
+        number: int = place[1]
+        return self.source.lines[number - 1]
 
     def written(self, receipt: Receipt) -> dict[str, Any]:
         """A receipt as its line has it, but for credentials."""

@@ -6,7 +6,7 @@ import json
 from codecs import BOM_UTF8
 from decimal import Decimal
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from relcon.files.structured import load_tree, parse_json
 from relcon.files.text import decode
@@ -21,13 +21,9 @@ PAYLOAD_TYPE = "application/vnd.relcon.receipt+json"
 FIRST_LINK = "start"
 SEAL_KEYS = ("previous", "keyid", "signature")
 
+BACKSLASH = ord("\\")  # `in` finds a number several times sooner than a byte string
+
 _KEYID, _SIGNATURE, _END = b',"keyid":"', b'","signature":"', b'"}'
-
-
-class Signed(NamedTuple):
-    keyid: str
-    signature: bytes
-    message: bytes
 
 
 class LineSource:
@@ -108,14 +104,13 @@ def sealed_line(receipt: dict[str, Any], previous: str, key: PrivateKey | None) 
     return payload.removesuffix(_END) + _SIGNATURE + signature.encode() + _END
 
 
-def signed_parts(line: bytes) -> Signed | None:
-    """What `sealed_line` signed and with which key, if the line ends as it leaves one."""
+def signed_parts(line: bytes) -> tuple[str, bytes, bytes] | None:
+    """The key's id, the signature and what was signed, if the line ends as `sealed_line` leaves one."""
     head, found, tail = line.rpartition(_SIGNATURE)
     if not found or not tail.endswith(_END):
         return None
     try:
-        signature = decode_base64(tail.removesuffix(_END).decode(errors="replace"))
+        signature = decode_base64(tail[: -len(_END)].decode("latin-1"))
     except MalformedError:
         signature = b""
-    keyid = head.rpartition(_KEYID)[2].decode(errors="replace")
-    return Signed(keyid, signature, pae(PAYLOAD_TYPE, head + _END))
+    return head.rpartition(_KEYID)[2].decode("latin-1"), signature, pae(PAYLOAD_TYPE, head + _END)

@@ -22,13 +22,13 @@ _TAIL = 256
 class LogFile:
     """Reads only what is new. Writers hold an exclusive lock from their last read to the end of their append."""
 
-    def __init__(self, path: str, absolute: str | None = None) -> None:
+    def __init__(self, path: str, absolute: str | None = None, is_read_once: bool = False) -> None:
         self.path = path
         self.absolute = absolute or os.path.abspath(path)  # a tool may change the working directory
         self.offset = 0  # the end of the whole lines read so far
         self.torn = 0  # how many bytes followed them
         self._tail = b""  # the last bytes before `offset`
-        self._digest = sha256()  # of all the bytes before `offset`
+        self._digest = None if is_read_once else sha256()  # of all the bytes before `offset`
         self._is_utf16 = False
 
     def has_changed(self) -> bool:
@@ -41,7 +41,7 @@ class LogFile:
         """Whether every byte read so far is still there. An append looks only at the last few."""
         try:
             with open(self.absolute, "rb") as file:
-                return sha256(file.read(self.offset)).digest() == self._digest.digest()
+                return self._digest is not None and sha256(file.read(self.offset)).digest() == self._digest.digest()
         except OSError:
             return False
 
@@ -116,7 +116,8 @@ class LogFile:
 
     def _advance(self, data: bytes) -> None:
         self.offset += len(data)
-        self._digest.update(data)
+        if self._digest is not None:
+            self._digest.update(data)
         self._tail = (self._tail + data[-_TAIL:])[-_TAIL:]
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from relcon.files.structured import parse_json
 from relcon.mission.history import History
+from relcon.mission.lines import BACKSLASH
 from relcon.model.errors import InputError, RelconError, UsageError, did_you_mean
 from relcon.model.location import Location
 from relcon.model.options import Options
@@ -96,7 +97,7 @@ def _opening(path: str, lines: Sequence[bytes]) -> _Naming:
 
 def _moves(path: str, lines: Sequence[bytes]) -> Iterator[_Naming]:
     for number, line in enumerate(lines, 1):
-        if b"governance_change" in line or b"\\u00" in line:  # JSON may write any letter as an escape
+        if BACKSLASH in line or line.rfind(b"governance_change") >= 0:  # JSON may write any letter as an escape
             with suppress(RelconError):  # the history reports a line that does not parse
                 match parse_json(line, Location(path, number)):
                     case {"receipt_kind": "governance_change", "profile": str(name)}:

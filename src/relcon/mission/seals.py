@@ -57,16 +57,16 @@ class Seals:
 
     def _vouched_for(self, lines: list[bytes], own_keys: Collection[str]) -> int:
         for index in reversed(range(len(lines))):
-            signed = signed_parts(lines[index])
-            if signed and signed.keyid in own_keys:
-                return index + 1 if self._signature(lines[index]) == (signed.keyid, True) else 0
+            if (signed := signed_parts(lines[index])) and (keyid := signed[0]) in own_keys:
+                return index + 1 if self._signature(lines[index]) == (keyid, True) else 0
         return 0
 
     def _signature(self, line: bytes, vouched: bool = False) -> Signature:
-        signed = signed_parts(line)
-        if signed is None or (verify := self._verifiers.get(signed.keyid)) is None:
+        if (signed := signed_parts(line)) is None:
             return None
-        return signed.keyid, vouched or verify(signed.signature, signed.message)
+        keyid, signature, message = signed
+        verify = self._verifiers.get(keyid)
+        return None if verify is None else (keyid, vouched or verify(signature, message))
 
     def _signatures(self, lines: list[bytes]) -> list[Signature]:
         if len(lines) <= _BATCH:

@@ -59,7 +59,11 @@ def all_named(written: Any, names: dict[str, Node]) -> tuple[Node, ...] | None:
 
 def all_accepted(written: Any, accepts: Callable[[Any], Any]) -> tuple[Any, ...] | None:
     """The distinct values of a list in which every entry passes; otherwise None."""
-    return distinct(written) if type(written) in (list, tuple) and all(map(accepts, written)) else None
+    if type(written) is not list and type(written) is not tuple:
+        return None
+    if len(written) == 1:
+        return tuple(written) if accepts(written[0]) else None
+    return distinct(written) if all(map(accepts, written)) else None
 
 
 def admit(graph: Graph, node: Node, slot: Slot, written: Any, author: int = OBSERVER) -> Any:

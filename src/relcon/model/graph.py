@@ -14,6 +14,8 @@ from relcon.model.values import Instant
 # Who wrote a record. An author cannot state observed fields, and in untyped text the field decides each type.
 OBSERVER, AUTHOR, UNTYPED_AUTHOR = 0, 1, 2
 
+_Plan = list[tuple[str, list[Node], bool]]  # the classes to link, each with its nodes and whether they have a `seq`
+
 
 class Breach(NamedTuple):
     """A field that breaks a constraint. `value` is the offending value, or the number of values for a count."""
@@ -62,8 +64,7 @@ class Graph:
         self.on_rollback: list[Callable[[Mark], None]] = []
         self.unlinked: set[str] = set()  # the classes of the nodes added since `link`
         self._linked = dict.fromkeys(schema, 0)
-        self._plans: dict[frozenset[str], list[str]] = {}
-        self._sequenced = {name for name, kind in schema.items() if kind.fills("seq")}
+        self._plans: dict[frozenset[str], _Plan] = {}
 
     def add(
         self,
@@ -103,24 +104,23 @@ class Graph:
 
     def link(self) -> None:
         """Turn the names in all new nodes into nodes. Until then, node fields hold what was written."""
+        linked, linkers = self._linked, self.linkers
         while self.unlinked:
-            spans = [(name, self._linked[name], len(self.members[name])) for name in self._unlinked_kinds()]
+            exact = frozenset(self.unlinked)
             self.unlinked.clear()
-            for name, start, end in spans:
-                self._linked[name] = end
-                members = self.members[name]
-                if name in self.linkers:
-                    self.linkers[name](members[start:end])
-                if name in self._sequenced and (end - start > 1 or seq_of(members[start]) is None):
+            for name, members, is_sequenced in self._plans.get(exact) or self._plan(exact):
+                start = linked[name]
+                linked[name] = end = len(members)
+                if name in linkers:
+                    linkers[name](members[start:])
+                if is_sequenced and start < end and (end - start > 1 or seq_of(members[start]) is None):
                     members[start:end] = _in_sequence(members[start:end])
 
-    def _unlinked_kinds(self) -> list[str]:
+    def _plan(self, exact: frozenset[str]) -> _Plan:
         """With their ancestors, in the schema's order, so that implicit nodes are always made in the same one."""
-        exact = frozenset(self.unlinked)
-        if exact not in self._plans:
-            kinds = {ancestor for name in exact for ancestor in self.schema[name].ancestors}
-            self._plans[exact] = [name for name in self.schema if name in kinds]
-        return self._plans[exact]
+        kinds = {ancestor for name in exact for ancestor in self.schema[name].ancestors}
+        plan = [(name, self.members[name], kind.fills("seq")) for name, kind in self.schema.items() if name in kinds]
+        return self._plans.setdefault(exact, plan)
 
     def find(self, kind: str, name: str) -> Node | None:
         node = self.names[self.schema[kind].root].get(name)

@@ -16,7 +16,7 @@ from relcon.model.limits import LIMITS
 EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_YEARS_1_TO_9999 = range(-62_135_596_800, 253_402_300_800)
+_YEARS_1_TO_9999 = range(-719_162, 2_932_897)  # in days since 1970
 _NANO = 10**9
 # In nanoseconds. A day is always 24 hours, since instants are in UTC.
 DURATION_UNITS = {
@@ -52,11 +52,12 @@ class Instant(int):
             return None
         day, clock, fraction, offset = match.groups()
         try:
-            moment = datetime.fromisoformat(f"{day}T{clock or '00:00'}{(offset or 'Z').upper()}")
+            since = datetime.fromisoformat(f"{day}T{clock or '00:00'}{(offset or 'Z').upper()}") - _EPOCH
         except ValueError:
             return None
-        seconds = int(moment.timestamp())
-        return cls(seconds * _NANO + int((fraction or "").ljust(9, "0"))) if seconds in _YEARS_1_TO_9999 else None
+        if since.days not in _YEARS_1_TO_9999:
+            return None
+        return cls((since.days * 86_400 + since.seconds) * _NANO + (int(fraction.ljust(9, "0")) if fraction else 0))
 
     @classmethod
     def now(cls) -> Instant:

@@ -43,7 +43,14 @@ class ExpressionCompiler:
 
     def is_sure(self, expr: Expr) -> bool:
         """Whether it has a value at this point of the code."""
-        return never_missing(expr) or expr in self._present
+        return never_missing(expr) or expr in self._present or self._is_position(expr)
+
+    def _is_position(self, expr: Expr) -> bool:
+        """The `seq` of a variable. A graph in which a node lacks one cannot be linked."""
+        match expr:
+            case ir.Get(target=ir.Var(type=ir.Type(optional=False, kind=str(kind))), field="seq"):
+                return self.schema[kind].fills("seq")
+        return False
 
     def value(self, expr: Expr) -> str:
         if self.computed and expr in self.computed:
@@ -171,11 +178,21 @@ class ExpressionCompiler:
 
     def _get(self, expr: ir.Get) -> str:
         attribute = self.schema[expr.target.type.kind or ""].fields[expr.field].attribute
+        if isinstance(expr.target, ir.Cast) and isinstance(node := expr.target.target, ir.Var):
+            is_one = self._is_of(expr.target.type, node.name)
+            return f"({node.name}.{attribute} if {is_one} else {'()' if expr.type.many else None})"
         return self.when_present([expr.target], expr, lambda node: f"{node}.{attribute}")
 
     def _cast(self, expr: ir.Cast) -> str:
-        name, kind = self.out.name(), self.out.node_class(expr.type.kind or "")
-        return f"({name} if isinstance({name} := {self.value(expr.target)}, {kind}) else None)"
+        name = self.out.name()
+        return f"({name} if {self._is_of(expr.type, f'{name} := {self.value(expr.target)}')} else None)"
+
+    def _is_of(self, wanted: ir.Type, node: str) -> str:
+        """`isinstance` takes several times as long to say no, which is the usual answer."""
+        classes = [f"CLASSES[{name!r}]" for name, kind in self.schema.items() if wanted.kind in kind.ancestors]
+        if len(classes) == 1:
+            return f"(type({node}) is {self.out.constant(classes[0])})"
+        return f"(type({node}) in {self.out.constant('{' + ', '.join(classes) + '}')})"
 
     def _call(self, expr: ir.Call) -> str:
         definition = self.program.definitions[expr.definition]
@@ -196,7 +213,7 @@ class ExpressionCompiler:
     def _has(self, expr: ir.Has) -> str:
         operand = expr.operand
         if isinstance(operand, ir.Cast):
-            return f"isinstance({self.value(operand.target)}, {self.out.node_class(operand.type.kind or '')})"
+            return self._is_of(operand.type, self.value(operand.target))
         if self.is_sure(operand) and not operand.type.many:
             return "True"
         return f"(not not {self.value(operand)})" if operand.type.many else f"({self._is_present(operand)[0]})"

@@ -118,7 +118,7 @@ class RecordCompiler:
                 out.emit(f"refuse_unknown(graph, {kind.name!r}, written, place, author, {untagged})")
             if kind.fills("stated"):
                 not_null = "[k for k, v in written.items() if v is not None]"
-                out.emit(f"stated = ({not_null} if None in written.values() else [*written]) if author else None")
+                out.emit(f"stated = tuple({not_null} if None in written.values() else written) if author else None")
             out.emit("get = ({**written, **observed} if observed else written).get")
             if kind.fills("seq"):
                 # An imported node has a key, and must say where it stood.
@@ -170,7 +170,7 @@ class RecordCompiler:
                 out.emit("if type(w := v) is str: v = Instant.parse(w)")
             quick = ""
             if filled and field.name == "stated" and self._accepts(field) == _TYPE_TESTS["text"]:
-                quick = "(v is stated and tuple(v)) or "  # names of fields, which are texts and distinct
+                quick = "(v is stated and v) or "  # names of fields, which are texts and distinct
             name = "w" if field.type == "instant" else "v"
             absent = "" if field.required else f"{'()' if field.many else None} if {name} is None else "
             out.emit(f"{store} = {absent}{self._given(field, name, 'author', quick)}")
