@@ -12,8 +12,6 @@ from relcon.release.inventory import Inventory
 
 
 class Sizes:
-    unwanted = None
-
     def stream(self, path, file, size):
         return None
 
@@ -25,7 +23,7 @@ class Sizes:
 
 
 def test_small_and_large_files_have_the_digests_of_what_was_inspected(bundle):
-    sizes = [0, 1, 96 * 1024 - 1, 96 * 1024, 96 * 1024 + 1, 3_000_000]
+    sizes = [0, 1, *(kibibytes * 1024 + more for kibibytes in (32, 96) for more in (-1, 0, 1, 2)), 3_000_000]
     files = {f"{size}.{ending}": os.urandom(size) for size in sizes for ending in ("txt", "bin")}
     files |= {f"many/{number}.txt": str(number).encode() for number in range(2_500)}
     inventory, steps = Inventory(str(bundle(files))), []

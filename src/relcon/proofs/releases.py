@@ -107,7 +107,7 @@ def reverify_release(
     # 4. Each fact that a signature covers is set beside the signed text.
     has_unsealed_policy = seal is not None and seal.policy_sha256 != bundle.policy_digest
     comparison.add(
-        "content_digest", "the list of files", bundle.content_digest, digest_of_listing(sorted(files.items()))
+        "content_digest", "the list of files", bundle.content_digest, digest_of_listing(sorted(files), files)
     )
     _compare_attestations(comparison, recorded, graph, withheld)
     _compare_signers(comparison, recorded, graph, trust, is_same_trust=statements.values(TRUST) == [trust.digest])

@@ -80,8 +80,6 @@ _BINARY = Contents(binaries=("",))
 class Reader:
     """Inspects each file as it is hashed, and keeps the documents that bindings ask for."""
 
-    unwanted = _BINARY
-
     def __init__(self, paths: Paths, scanner: Scanner, terms: Sequence[str]) -> None:
         self.paths = paths
         self.scanner = scanner

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator
 from os.path import getsize
-from typing import Any
+from typing import Any, cast
 
 from relcon.facts.release import Artifact, Evidence, File, LostPath, Pin, Policy, Release
 from relcon.model.errors import InputError
@@ -22,6 +22,13 @@ _EXTENSION_KEYS = ("name", "mandatory", "data")
 _NOWHERE = Resolved(None)
 
 
+class _WholeFile:
+    """Makes the location of a file only once a finding needs it."""
+
+    def locate(self, keys: tuple[str | int, ...]) -> Location:
+        return Location(str(keys[0]))
+
+
 class Declarations:
     """What the manifest says that each file is. It takes the entries as written; the shapes judge them."""
 
@@ -29,7 +36,7 @@ class Declarations:
         self.bundle = bundle
         self.entries = bundle.manifest.entries if bundle.manifest else []
         self.targets = [self._target(entry, "path") for entry in self.entries]
-        self._files: dict[str, File] = {}
+        self._files = cast("dict[str, File]", bundle.graph.names[File.__name__])
         self._folder_digests: dict[str, str | None] = {}
         self._first_evidence: dict[str, Evidence] = {}
         fields = Artifact.kind_in(bundle.graph).fields.values()
@@ -90,10 +97,10 @@ class Declarations:
             # A slip in case or separator is one fault, not also a file that nobody declared.
             if path is not None and fault in (None, "wrong_case", "backslash"):
                 (covering if path in files else folders).setdefault(path, index)
-        for folder in sorted(folders, key=len, reverse=True):
-            for path in self._files_of(folder):
-                covering.setdefault(path, folders[folder])
-        return covering
+        in_folders: dict[str, int] = {}
+        for folder in sorted(folders, key=len):
+            in_folders |= dict.fromkeys(self._files_of(folder), folders[folder])
+        return in_folders | covering
 
     def _record_files(self, covering: dict[str, int]) -> None:
         manifest, graph, digests = self.bundle.manifest, self.bundle.graph, self.bundle.inventory.digests
@@ -103,10 +110,9 @@ class Declarations:
         named.update(
             self._target(entry, "schema").path for entry in self.entries if type(entry) is dict and "schema" in entry
         )
+        add, whole = File.add, _WholeFile()
         for path in self.bundle.inventory.files:
-            self._files[path] = File.add(
-                graph, Location(path), path=path, sha256=digests[path], is_listed=path in covering or path in named
-            )
+            add(graph, (whole, path), path=path, sha256=digests[path], is_listed=path in covering or path in named)
 
     def _read_policy(self, sensitive_files: Container[str]) -> Policy | None:
         policy = self.bundle.policy

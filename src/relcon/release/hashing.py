@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from hashlib import file_digest, sha256
 from stat import S_ISREG
 from threading import Lock
@@ -19,9 +19,10 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 Progress = Callable[[int, int], None]  # files done, files in all
-_Item = tuple[str, str]  # a path in the bundle, and its spelling on disk
 
 _SMALL = 96 * 1024  # below the size at which the allocator maps fresh pages for each read
+_FIRST_READ = 32 * 1024  # shrinking a longer buffer to a short file makes the allocator tidy up its heap
+_LARGE = ""  # in place of the digest of a file that is left to the threads
 _BATCH = 500
 _FILES_WORTH_PROCESSES = 2_000
 # A file swapped for a link or a pipe after the walk is neither followed nor waited for.
@@ -30,10 +31,6 @@ _FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NO
 
 class Inspector(Protocol[T_co]):
     """Looks at the bytes of a file while they are at hand. It may run in another process."""
-
-    @property
-    def unwanted(self) -> T_co:
-        """What there is to say about every file that it does not want."""
 
     def wants(self, path: str, head: bytes) -> bool:
         """Whether a file that starts with `head` is worth holding in memory."""
@@ -68,73 +65,63 @@ class Hasher(Generic[T]):
         self.inspector = inspector
         self.progress = progress or (lambda done, total: None)
 
-    def run(self, items: list[_Item]) -> tuple[dict[str, str], dict[str, T]]:
-        """The digest of each file, and what the inspector found."""
-        digests: dict[str, str] = {}
-        found: dict[str, T] = {}
-        large: list[_Item] = []
-        for batch_digests, batch_found, batch_large in self._small_batches(items):
-            digests.update(batch_digests)
-            found.update(batch_found)
-            large += batch_large
-            self.progress(len(digests), len(items))
-        for path, digest, result in self._large_files(large):
+    def run(self, files: dict[str, str]) -> tuple[dict[str, str], dict[str, T | None]]:
+        """The digest of each file, in their order, and what the inspector says of each that it wanted."""
+        paths, on_disk = list(files), list(files.values())
+        small: list[str] = []
+        found: dict[str, T | None] = {}
+        done = 0
+        for batch, batch_found in (map if len(files) < _FILES_WORTH_PROCESSES else on_cores)(
+            lambda start: self._small_files(paths[start : start + _BATCH], on_disk[start : start + _BATCH]),
+            range(0, len(files), _BATCH),
+        ):
+            small += batch
+            found |= batch_found
+            self.progress(done := done + len(batch) - batch.count(_LARGE), len(files))
+        digests = dict(zip(paths, small, strict=True))
+        large = [path for path in paths if digests[path] == _LARGE] if done < len(files) else []
+        # One file is parsed at a time: that bounds memory, and the PDF reader is not thread-safe.
+        parsing = Lock()
+        results = on_threads(lambda path: self._large_file(path, files[path], parsing), large)
+        for path, (digest, file_found) in zip(large, results, strict=True):
             digests[path] = digest
-            if result is not None:
-                found[path] = result
-            self.progress(len(digests), len(items))
+            found |= file_found
+            self.progress(done := done + 1, len(files))
         return digests, found
 
-    def _small_batches(self, items: list[_Item]) -> Iterator[tuple[dict[str, str], dict[str, T], list[_Item]]]:
-        batches = [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
-        return (map if len(items) < _FILES_WORTH_PROCESSES else on_cores)(self._small_files, batches)
-
-    def _small_files(self, items: list[_Item]) -> tuple[dict[str, str], dict[str, T], list[_Item]]:
-        """Digests and results for the small files among `items`, and the large ones left to do."""
-        digests, found, large = {}, {}, []
-        inspector = self.inspector
-        for path, on_disk in items:
+    def _small_files(self, paths: list[str], on_disk: list[str]) -> tuple[list[str], dict[str, T | None]]:
+        digests, found = [], {}
+        inspector, prefix = self.inspector, self.prefix
+        for path, name in zip(paths, on_disk, strict=True):
             try:
-                descriptor = os.open(self.prefix + on_disk, _FLAGS)
+                descriptor = os.open(prefix + name, _FLAGS)
                 try:
-                    data, more = os.read(descriptor, _SMALL), os.read(descriptor, 1)
+                    data, more = os.read(descriptor, _FIRST_READ), os.read(descriptor, 1)
+                    if more:
+                        data, more = data + more + os.read(descriptor, _SMALL - len(data)), os.read(descriptor, 1)
                 finally:
                     os.close(descriptor)
             except OSError as error:
                 raise _unreadable(error, path) from None
-            if more:
-                large.append((path, on_disk))
-                continue
-            digests[path] = sha256(data).hexdigest()
-            if inspector:
-                result = inspector.inspect(path, data) if inspector.wants(path, data) else inspector.unwanted
-                if result is not None:
-                    found[path] = result
-        return digests, found, large
+            digests.append(_LARGE if more else sha256(data).hexdigest())
+            if not more and inspector and inspector.wants(path, data):
+                found[path] = inspector.inspect(path, data)
+        return digests, found
 
-    def _large_files(self, items: list[_Item]) -> Iterator[tuple[str, str, T | None]]:
-        # One file is parsed at a time: that bounds memory, and the PDF reader is not thread-safe.
-        parsing = Lock()
-
-        def large_file(item: _Item) -> tuple[str, str, T | None]:
-            path, on_disk = item
-            descriptor, size = open_regular(self.prefix + on_disk, path)
-            with open(descriptor, "rb") as file:
-                if self.inspector and (streamed := self.inspector.stream(path, file, size)):
-                    return path, *streamed
-                file.seek(0)
-                head = file.read(_SMALL)
-                inspector = self.inspector if self.inspector and self.inspector.wants(path, head) else None
-                if inspector and size <= LIMITS.parsed_file_bytes:
-                    with parsing:
-                        data = head + file.read()
-                        return path, sha256(data).hexdigest(), inspector.inspect(path, data)
-                digest = file_digest(file, lambda: sha256(head)).hexdigest()
-                if inspector:
-                    return path, digest, inspector.inspect(path, None)
-                return path, digest, self.inspector.unwanted if self.inspector else None
-
-        return on_threads(large_file, items)
+    def _large_file(self, path: str, on_disk: str, parsing: Lock) -> tuple[str, dict[str, T | None]]:
+        descriptor, size = open_regular(self.prefix + on_disk, path)
+        with open(descriptor, "rb") as file:
+            if self.inspector and (streamed := self.inspector.stream(path, file, size)):
+                return streamed[0], {path: streamed[1]}
+            file.seek(0)
+            head = file.read(_SMALL)
+            inspector = self.inspector if self.inspector and self.inspector.wants(path, head) else None
+            if inspector and size <= LIMITS.parsed_file_bytes:
+                with parsing:
+                    data = head + file.read()
+                    return sha256(data).hexdigest(), {path: inspector.inspect(path, data)}
+            digest = file_digest(file, lambda: sha256(head)).hexdigest()
+        return digest, {path: inspector.inspect(path, None)} if inspector else {}
 
 
 def converted_endings(disk_path: str, path: str, wanted: str) -> str | None:

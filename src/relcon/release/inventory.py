@@ -6,9 +6,9 @@ No link is followed. Whatever is parsed comes from `read` or `digest_all`, so it
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from stat import S_ISDIR, S_ISREG
 from typing import NamedTuple, TypeVar
 from unicodedata import normalize
@@ -39,6 +39,14 @@ def composed(path: str) -> str:
 def folded(path: str) -> str:
     """Equal for two paths that some file system takes for one."""
     return path.lower() if path.isascii() else normalize("NFC", normalize("NFD", path).casefold())
+
+
+def _are_plain(names: list[str]) -> bool:
+    """Whether no file of a folder can be clutter, spelt another way or taken for another, as in most folders."""
+    joined = "/" + "/".join(names)
+    if not joined.isascii() or any(f"/{start}" in joined for start in CLUTTER_FILE_STARTS):
+        return False
+    return joined.islower() or len(set(joined.lower().split("/"))) > len(names)
 
 
 class Inventory:
@@ -80,7 +88,16 @@ class Inventory:
             is_control = prefix.startswith(CONTROL_FOLDER + "/")
             files = self.control if is_control else self.files
             seen: dict[str, str] = {}
-            for entry in self._entries(disk_prefix):
+            entries = self._entries(disk_prefix)
+            if prefix == disk_prefix and _are_plain([entry.name for entry in entries]):
+                paths = [prefix + entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
+                files.update(zip(paths, paths, strict=True))
+                entries = (
+                    [entry for entry in entries if prefix + entry.name not in files]
+                    if len(paths) < len(entries)
+                    else []
+                )
+            for entry in entries:
                 name = entry.name
                 path = prefix + composed(name)
                 if not name.isascii() and (printable := name.encode(errors="replace").decode()) != name:
@@ -110,9 +127,10 @@ class Inventory:
                     self.oddities.append(Oddity(path, "unsafe", detail))
             if len(self.files) + len(self.control) + len(self.folders) > LIMITS.files:
                 raise LimitError(f"holds more than {LIMITS.files:,} files, which is the limit", Location(self.root))
-        self.files = {path: self.files[path] for path in sorted(self.files)}
+        self.files = dict(sorted(self.files.items(), key=itemgetter(0)))
         self.control = dict(sorted(self.control.items()))
         self._leave_out_secret_names()
+        self._last_letters = {last.lower() for last in {path[-3:] for path in self.files}}
 
     def _leave_out_secret_names(self) -> None:
         """Paths are printed, sealed and exported, so one that holds a credential must not get that far."""
@@ -150,20 +168,29 @@ class Inventory:
             self.kept[path] = data
         return self.kept[path]
 
-    def digest_all(self, inspector: Inspector[T] | None = None, progress: Progress | None = None) -> dict[str, T]:
-        """Hash every file not yet read. Gives what `inspector` found in those of them that it wanted."""
-        unread = [item for item in self.files.items() if item[0] not in self.digests]
+    def digest_all(
+        self, inspector: Inspector[T] | None = None, progress: Progress | None = None
+    ) -> dict[str, T | None]:
+        """Hash every file not yet read. Gives what `inspector` says of those of them that it wanted."""
+        unread = self.files.copy()
+        for path in self.digests:
+            del unread[path]
         digests, found = Hasher(self.root, inspector, progress).run(unread)
         # A document may have read its neighbours meanwhile. The bytes that it kept are the ones to vouch for.
-        self.digests.update(digests | self.digests)
+        digests.update(self.digests)
+        self.digests = digests
         return found
+
+    def ending_in(self, *endings: str) -> list[str]:
+        """The files whose paths end so, in any case. Their last letters mostly spare a pass over very many."""
+        present = tuple(ending for ending in endings if ending[-3:] in self._last_letters)
+        return [path for path in self.files if path.lower().endswith(present)] if present else []
 
     def listing_digest(self, paths: Iterable[str], folder: str = "") -> str:
         """One digest for sorted files below a folder."""
-        start, digests = len(folder) + bool(folder), self.digests
-        return digest_of_listing([(path[start:], digests[path]) for path in paths])
+        return digest_of_listing(paths, self.digests, len(folder) + bool(folder))
 
 
-def digest_of_listing(files: Iterable[tuple[str, str]]) -> str:
-    """That of sorted paths and digests, as `sha256sum --zero` prints them."""
-    return sha256("".join([f"{digest}  {path}\0" for path, digest in files]).encode()).hexdigest()
+def digest_of_listing(paths: Iterable[str], digests: Mapping[str, str], start: int = 0) -> str:
+    """That of sorted paths, from `start` on, and their digests, as `sha256sum --zero` prints them."""
+    return sha256("".join([f"{digests[path]}  {path[start:]}\0" for path in paths]).encode()).hexdigest()

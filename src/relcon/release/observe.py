@@ -13,7 +13,7 @@ from relcon.profile.compiled import Profile
 from relcon.profile.loading import load_profile
 from relcon.release.bindings import record_bindings, record_thresholds
 from relcon.release.checksums import record_checksums
-from relcon.release.contents import Contents, Reader
+from relcon.release.contents import Contents
 from relcon.release.declarations import Declarations
 from relcon.release.file_facts import drop_self_matches, record_contents, record_conversions, record_oddities
 from relcon.release.hashing import Progress
@@ -48,8 +48,8 @@ def observe_bundle(
 def _observe(bundle: Observation, progress: Progress | None) -> None:
     declarations = Declarations(bundle)
     inspected = _read_files(bundle, declarations, progress)
-    # Of a plain binary file there is only one thing to say, and there may be very many.
-    found = {path: contents for path, contents in inspected.items() if contents != Reader.unwanted}
+    found = {path: contents for path, contents in inspected.items() if contents}
+    drop_self_matches(bundle, found)
     sensitive_files = {path for path, contents in found.items() if contents.disclosures}
     declarations.record(sensitive_files)
     if _reads_content(bundle.profile):
@@ -84,8 +84,10 @@ def _reads_content(profile: Profile) -> bool:
     return any(field.is_content for kind in profile.schema.values() for field in kind.fields.values())
 
 
-def _read_files(bundle: Observation, declarations: Declarations, progress: Progress | None) -> dict[str, Contents]:
-    """Read each file once. Those that are needed again stay in memory."""
+def _read_files(
+    bundle: Observation, declarations: Declarations, progress: Progress | None
+) -> dict[str, Contents | None]:
+    """Read each file once. Those that are needed again stay in memory. A plain binary file is only hashed."""
     wanted = list(declarations.bound_files())
     if _reads_content(bundle.profile):
         from relcon.release.artifact_content import content_files
@@ -95,9 +97,7 @@ def _read_files(bundle: Observation, declarations: Declarations, progress: Progr
         bundle.inventory.read(path)
     found = bundle.inventory.digest_all(bundle.reader, progress)
     for path, data in list(bundle.inventory.kept.items()):
-        if contents := bundle.reader.inspect(path, data):
-            found[path] = contents
-    drop_self_matches(bundle, found)
+        found[path] = bundle.reader.inspect(path, data)
     return found
 
 

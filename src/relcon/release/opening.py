@@ -63,7 +63,7 @@ def open_bundle(path: str) -> Iterator[Opened]:
 
 def inner_manifests(inventory: Inventory) -> list[str]:
     endings = tuple(f"/{name}" for name in MANIFEST_NAMES)
-    return [path for path in inventory.files if path.endswith(endings)]
+    return [path for path in inventory.files if "/release." in path and path.endswith(endings)]
 
 
 def _manifest_of(inventory: Inventory, path: str) -> str | None:

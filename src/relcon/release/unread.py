@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from relcon.documents.document import LAYOUT
 from relcon.documents.reader import (
     BINARY_FORMATS,
@@ -20,16 +22,15 @@ from relcon.release.observation import Observation
 _MARKUP = FORMATS_WITH_LINKS - BINARY_FORMATS  # scanned as plain text even if it cannot be parsed
 
 
-def record_unread(bundle: Observation, found: dict[str, Contents], inspected: dict[str, Contents]) -> None:
-    """`inspected` has the plain binary files too."""
+def record_unread(bundle: Observation, found: dict[str, Contents], inspected: Container[str]) -> None:
+    """The files that were not `inspected` are binary."""
     unreadable = [path for path, contents in found.items() if contents.problem]
     unfound: list[type[Record]] = [Link]
     unfound += [Mention] if bundle.vocabularies else []
     unfound += [Echo] if Withdrawal.all(bundle.graph) else []
     bundle.gaps += gap("The text and links of these files could not be read.", unreadable, *unfound)
-    endings = UNREAD_EXTENSIONS + EXTENSIONS_WITH_UNREAD_LINKS
-    others = {path for path in bundle.inventory.files if path.lower().endswith(endings)}
-    as_text = {path for path in others if format_of(path) or (path in bundle.inventory.kept and path not in inspected)}
+    others = set(bundle.inventory.ending_in(*UNREAD_EXTENSIONS, *EXTENSIONS_WITH_UNREAD_LINKS))
+    as_text = {path for path in others if format_of(path) or (path in bundle.inventory.kept and path not in found)}
     bundle.gaps += gap("The figures and links of documents in these formats are not read.", others - as_text, Link)
     bundle.gaps += gap("These documents were read as plain text, so their links were not checked.", as_text, Link)
     if bundle.manifest is None:
@@ -46,19 +47,27 @@ def record_unread(bundle: Observation, found: dict[str, Contents], inspected: di
     bundle.gaps += gap("These releases inside archives were not judged; check each archive itself.", packed)
     weak = (path for path, contents in found.items() if contents.has_weak_password)
     bundle.gaps += gap("A guessable password in these files was taken for a dummy.", weak)
+    _record_unscanned(bundle, found, inspected)
 
-    media, unscanned = [], {path: path for path in unreadable if format_of(path) not in _MARKUP}
-    for path, contents in inspected.items():
+
+def _record_unscanned(bundle: Observation, found: dict[str, Contents], inspected: Container[str]) -> None:
+    inventory = bundle.inventory
+    media = {path for path in inventory.ending_in(*(f".{extension}" for extension in MEDIA)) if path not in inspected}
+    unscanned = [path for path in inventory.files if path not in inspected and path not in media]
+    unscanned += (path for path, contents in found.items() if contents.problem and format_of(path) not in _MARKUP)
+    names = unscanned.copy()
+    for path, contents in found.items():
         for part in contents.binaries:
             name = f"{path} ({part})" if part else path
             # Any other binary file may well hold text that is packed or encoded.
             if (part or path).rpartition(".")[2].lower() in MEDIA:
-                media.append(name)
+                media.add(name)
             else:
-                unscanned[name] = path
-    bundle.gaps += gap("These files were not scanned for credentials or personal data.", unscanned, Disclosure)
+                unscanned.append(path)
+                names.append(name)
+    bundle.gaps += gap("These files were not scanned for credentials or personal data.", names, Disclosure)
     bundle.gaps += gap("What pictures, recordings and fonts show was not scanned.", media)
     # A review is of an artifact, so one fact stands for all its files, of which there may be very many.
-    paths = sorted(unscanned.values(), reverse=True)
-    for path in dict(zip(map(bundle.owners.get, paths), paths, strict=True)).values():
+    unscanned.sort(reverse=True)
+    for path in dict(zip(map(bundle.owners.get, unscanned), unscanned, strict=True)).values():
         bundle.add_fact(Unscanned.add, path, None)

@@ -12,7 +12,7 @@ from relcon.model.location import Location, locate
 from relcon.model.report import Gap
 from relcon.release.accounting.account import Account
 from relcon.release.accounting.bound import BoundNumbers, shown_numbers
-from relcon.release.accounting.scope import FIGURES_FILE, has_figures_file, is_prose, pages_of
+from relcon.release.accounting.scope import FIGURES_FILE, has_figures_file, pages_of, prose_in
 from relcon.release.coverage import gap
 from relcon.release.observation import Observation
 
@@ -92,7 +92,7 @@ def _gaps(bundle: Observation, pages: set[str], unread: list[str]) -> list[Gap]:
     gaps = gap("No figures were read in these documents.", unread, "ShownFigure", FigurePage)
     if vast := tuple(str(page.file.path) for page in FigurePage.all(bundle.graph) if page.limit_passed and page.file):
         gaps.append(Gap("Only the bound figures of these very long documents were checked.", vast, ("ShownFigure",)))
-    if others := tuple(path for path in bundle.owners if is_prose(path) and path not in pages):
+    if others := tuple(path for path in prose_in(bundle.inventory) if path in bundle.owners and path not in pages):
         gaps.append(Gap("Figures were not sought in documents that are no report, certificate or view.", others))
     if excerpts := [table for table in TableExcerpt.all(bundle.graph) if table.rows_left_out]:
         counts = tuple(f"{table.rows_left_out:,} at {locate(table._place)}" for table in excerpts)

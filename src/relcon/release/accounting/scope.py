@@ -43,6 +43,10 @@ def is_prose(path: str) -> bool:
     return not lower.endswith(".log") and not _is_licence(path)
 
 
+def prose_in(inventory: Inventory) -> list[str]:
+    return list(filter(is_prose, inventory.ending_in(*PROSE_ENDINGS, "readme")))
+
+
 def is_taken_for_a_log(path: str) -> bool:
     """Whether only its name keeps a file from being prose."""
     return extension_of(path) in ("txt", "text") and not is_prose(path) and not _is_licence(path)
@@ -55,17 +59,18 @@ def _is_licence(path: str) -> bool:
 def pages_of(bundle: Observation) -> list[str]:
     """The documents whose figures are traced."""
     if bundle.manifest is None:
-        return list(filter(is_prose, bundle.inventory.files))
+        return prose_in(bundle.inventory)
     rules = FigureRules(bundle.graph)
+    drawings = set(bundle.inventory.ending_in(".svg"))
+    showing = {one for one in Artifact.all(bundle.graph) if one.shows or isinstance(one, Presentation)}
 
     def is_page(path: str, owner: Artifact) -> bool:
         if isinstance(owner, Presentation):
             return format_of(path) is not None or owner.file is not None
-        if owner.shows or path.endswith((".svg", ".SVG")):
-            return bool(rules.inputs(owner)) and not rules.is_authoritative(owner)
-        return False
+        return bool(rules.inputs(owner)) and not rules.is_authoritative(owner)
 
-    pages = {path for path, owner in bundle.owners.items() if is_page(path, owner)}
+    owned = bundle.owners.items() if showing or drawings else ()
+    pages = {path for path, owner in owned if (owner in showing or path in drawings) and is_page(path, owner)}
     # A file that is listed twice is a page if either entry says so.
     pages.update(filter(None, (page.file.path for page in Presentation.all(bundle.graph) if page.file)))
     return sorted(pages - _own_files(bundle))

@@ -35,7 +35,7 @@ def observe_seal(bundle: Observation, signers: Signers) -> statements.Seal | Non
     """What the seal states, if there is one that can be read."""
     if SEAL not in bundle.inventory.control:
         return None
-    return add_seal(bundle.graph, bundle.node, partial(_read_and_keep, bundle), signers)
+    return add_seal(bundle.graph, bundle.node, partial(_read_and_keep, bundle), signers, bundle.inventory.digests)
 
 
 def observe_approvals(bundle: Observation, signers: Signers) -> None:
@@ -54,10 +54,12 @@ def observe_strays(bundle: Observation) -> None:
         _add_control_file(bundle.graph, bundle.node, path, nature)
 
 
-def add_seal(graph: Graph, bundle: Bundle, read: Read, signers: Signers) -> statements.Seal | None:
+def add_seal(
+    graph: Graph, bundle: Bundle, read: Read, signers: Signers, files: dict[str, str] | None = None
+) -> statements.Seal | None:
     with _recording_damage(graph, bundle, SEAL, "seal"):
         envelope = parse_envelope(read(SEAL))
-        seal, signatures = statements.Seal.read(envelope), _signatures(SEAL, envelope, signers)
+        seal, signatures = statements.Seal.read(envelope, files), _signatures(SEAL, envelope, signers)
         policy, profile = seal.policy_sha256, seal.profile["id"]
         Seal.add(graph, Location(SEAL), bundle, policy_digest=policy, profile_id=profile, **signatures)
         return seal

@@ -59,7 +59,8 @@ def _subject(target: str, options: Options) -> tuple[str, str, list[str]]:
         if SEAL not in bundle.inventory.control:
             hint = f"to retract these bytes all the same, name sha256:{bundle.content_digest}"
             raise UsageError(f"has no seal, so it may not be what was released; {hint}", Location(target))
-        sealed = digest_of_listing(sorted(Seal.read(parse_envelope(bundle.inventory.read(SEAL))).files.items()))
+        files = Seal.read(parse_envelope(bundle.inventory.read(SEAL))).files
+        sealed = digest_of_listing(sorted(files), files)
         if sealed != bundle.content_digest:
             hint = f"to retract what was sealed, name sha256:{sealed}"
             raise UsageError(f"has changed since it was frozen; {hint}", Location(target))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def observe_differences(bundle: Observation, seal: Seal) -> None:
     present = bundle.inventory.digests
-    if seal.files == present:
+    if seal.files is present or seal.files == present:
         return
     by_path = {
         posixpath.normpath(composed(artifact.path)): artifact

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 from relcon.files.structured import parse_json
@@ -41,7 +42,11 @@ class Seal(NamedTuple):
         return _envelope(SEAL_TYPE, predicate.pop("files"), predicate)
 
     @classmethod
-    def read(cls, envelope: Envelope) -> Seal:
+    def read(cls, envelope: Envelope, expected: dict[str, str] | None = None) -> Seal:
+        """If it lists just the `expected` files, as nearly every seal does, that long list need not be parsed."""
+        if expected and envelope.payload.endswith(listed := _subjects(expected)):
+            shortened = envelope._replace(payload=envelope.payload[: -len(listed)] + _subjects({"": ""}))
+            return cls.read(shortened)._replace(files=expected)
         files, predicate = _statement(envelope, SEAL_TYPE)
         match predicate:
             case {
@@ -152,13 +157,16 @@ def _subject_name(artifact: str | None) -> str:
 
 
 def _envelope(predicate_type: str, subjects: Mapping[str, str], predicate: dict[str, Any]) -> Envelope:
-    statement = {
-        "_type": STATEMENT_TYPE,
-        "subject": [{"name": name, "digest": {"sha256": subjects[name]}} for name in sorted(subjects)],
-        "predicateType": predicate_type,
-        "predicate": _CONVENTIONS | predicate,
-    }
-    return Envelope(PAYLOAD_TYPE, _canonical(statement))
+    statement = {"_type": STATEMENT_TYPE, "predicateType": predicate_type, "predicate": _CONVENTIONS | predicate}
+    return Envelope(PAYLOAD_TYPE, _canonical(statement).removesuffix(b"}") + _subjects(subjects))
+
+
+def _subjects(digests: Mapping[str, str]) -> bytes:
+    """How a statement ends in the form of RFC 8785, which sorts this key last."""
+    listed = [
+        f'{{"digest":{{"sha256":"{digests[name]}"}},"name":{encode_basestring(name)}}}' for name in sorted(digests)
+    ]
+    return f',"subject":[{",".join(listed)}]}}'.encode()
 
 
 def _statement(envelope: Envelope, predicate_type: str) -> tuple[dict[str, str], dict[str, Any]]:
