@@ -64,7 +64,7 @@ def test_the_formula_of_a_row_does_not_hold_for_its_growth():
     assert "contradicted" not in found.values()
 
 
-@pytest.mark.parametrize(("shown", "status"), [("384.1", "untraced"), ("684.1", "contradicted")])
+@pytest.mark.parametrize(("shown", "status"), [("384.1", "traced"), ("684.1", "contradicted")])
 def test_a_percentile_may_be_taken_by_rank(shown, status):
     rows = "".join(
         f"{desk},{base + at * 7.3:.1f}\n" for desk, base in (("a", 114), ("b", 231), ("c", 52)) for at in range(40)

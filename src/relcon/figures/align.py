@@ -17,12 +17,12 @@ from relcon.figures.find import Mention
 from relcon.figures.gaps import expected, explain, extend
 from relcon.figures.lattice import HITS, Chosen, Lattice, Spot
 from relcon.figures.ledger import Ledger
+from relcon.figures.patterns import exceptions
 from relcon.figures.search import TIED, Candidate
 from relcon.figures.sources import is_log
 from relcon.figures.spreads import spread_words
 
 _ROUNDS = 3
-_FEW = 0.25  # of a column's cells
 _MANY = 7  # so many cells that agree are results, however round
 _COINCIDENCE = 2e-3  # the most that a row or a column may owe to chance
 _LONGEST = 50  # cells of a column that count towards that
@@ -44,8 +44,8 @@ def align(cells: Lattice, ledger: Ledger) -> list[Mention]:
             break
     _shift_columns(cells, good)
     _drop_unplaced(cells, good)
-    _drop_strays(cells, good)
-    _drop_lone_samples(cells, good)
+    for spot in exceptions(cells, good, good):
+        del good[spot]
     shows_results = _shows_results(cells, good)
     for spot, search in cells.searches.items():
         if spot not in good:
@@ -119,27 +119,6 @@ def _drop_unplaced(cells: Lattice, good: Chosen) -> None:
                 cells.misnamed |= {spot: good.pop(spot) for spot in spots}
 
 
-def _drop_strays(cells: Lattice, good: Chosen) -> None:
-    """In a column that is mostly untied, a cell matches by chance if its value is another row's and column's."""
-    rows = [(spot, found.leaf, cells.share(spot, 0, good)) for spot, found in good.items()]
-    owners = {leaf: spot for spot, leaf, share in rows if share > 1 - _FEW}
-    for spot, leaf, share in rows:
-        if share < _FEW and (owner := owners.get(leaf)) and owner[0] != spot[0] and owner[1] != spot[1]:
-            cells.misnamed[spot] = good.pop(spot)
-
-
-def _drop_lone_samples(cells: Lattice, good: Chosen) -> None:
-    """Among many single runs one gives almost any short cell. So does some value that is no spread, after ±."""
-    for spot, found in list(good.items()):
-        search = cells.searches[spot]
-        is_no_spread = search.mention.joint == "±" and not spread_words(cells.index, found.leaf)
-        if (is_no_spread or search.is_sample(found.leaf)) and len(others := cells.near(spot, 0)) > 1:
-            is_set = cells.index.groups[found.leaf].is_set
-            alike = sum(mate in good and cells.index.groups[good[mate].leaf].is_set == is_set for mate in others)
-            if alike * 2 < len(others):
-                del good[spot]
-
-
 def _shows_results(cells: Lattice, good: Chosen) -> bool:
     """A few round numbers also agree between a table of options and some configuration file."""
     index = cells.index
@@ -166,7 +145,15 @@ def _column(spot: Spot) -> Hashable:
 def _honest_hits(cells: Lattice, spot: Spot) -> list[Candidate]:
     """The values that match, unless the row's label or the heading names the same quantity of something else."""
     search, kept = cells.searches[spot], []
-    for hit in () if None in search.figure.interval else search.hits[:HITS]:
+    hits = [] if None in search.figure.interval else search.hits
+    if search.mention.joint == "±":  # `72.9 ± 0.7` does not show 0.729 twice
+        centres = {
+            cells.index.fields[hit.leaf] for one in cells.near(spot, 2)[:1] for hit in cells.searches[one].hits[:3]
+        }
+        hits = [
+            hit for hit in hits if spread_words(cells.index, hit.leaf) or cells.index.fields[hit.leaf] not in centres
+        ]
+    for hit in hits[:HITS]:
         if cells.better_named_kin(spot, hit.leaf) is None:
             kept.append(hit)
         else:
@@ -266,7 +253,8 @@ def _established(cells: Lattice, chosen: Chosen) -> Chosen:
     counts, good = Counter(map(_column, aligned)), {}
     for spot, found in chosen.items():
         search = cells.searches[spot]
-        is_row_sure = rows[_row(spot)] < _COINCIDENCE or cells.is_named(spot, found.leaf)
+        is_listed = cells.index.fields[found.leaf].is_member and cells.votes(spot, chosen)[found.leaf] > 0
+        is_row_sure = rows[_row(spot)] < _COINCIDENCE or cells.is_named(spot, found.leaf) or is_listed
         # A few cells of a long column had many chances to be the ones that match.
         chances = comb(min(len(cells.line(spot, 0)), _LONGEST), min(counts[_column(spot)], _LONGEST))
         is_column_sure = columns[_column(spot)] * chances < _COINCIDENCE or search.quantity(found.leaf) >= prose.PARTLY

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from decimal import Context, Decimal, localcontext
 from functools import cache, partial
-from math import prod
+from math import ceil, prod
 from typing import Any, TypeVar
 
 from relcon.documents.ledger.amounts import Summary
@@ -46,10 +46,26 @@ def _mean(values: Sequence[Decimal]) -> Decimal:
     return sum(values, Decimal(0)) / len(values)
 
 
-def percentile_of_sorted(percent: int, ordered: Sequence[_Number]) -> _Number:
+def percentile_of_sorted(percent: _Number | int, ordered: Sequence[_Number]) -> _Number:
     """Interpolated between the two nearest values, as NumPy and spreadsheets do."""
-    at, rest = divmod((len(ordered) - 1) * percent, 100)
+    whole, rest = divmod((len(ordered) - 1) * percent, 100)
+    at = int(whole)
     return ordered[at] + (ordered[at + 1] - ordered[at]) * rest / 100 if rest else ordered[at]
+
+
+_Method = Callable[[Decimal, Sequence[Decimal]], Decimal]
+PERCENTILE_METHODS: dict[str, _Method] = {
+    "percentile": percentile_of_sorted,
+    "nearest_rank": lambda percent, ordered: ordered[max(ceil(len(ordered) * percent / 100) - 1, 0)],
+    "percentile_lower": lambda percent, ordered: ordered[int((len(ordered) - 1) * percent / 100)],
+    "percentile_higher": lambda percent, ordered: ordered[ceil((len(ordered) - 1) * percent / 100)],
+}
+
+
+def _by_method(method: _Method, values: Sequence[Decimal]) -> Decimal:
+    if len(values) < 2 or not 0 <= values[0] <= 100:
+        raise InputError("a percentile takes a number from 0 to 100, and then the values")
+    return method(values[0], sorted(values[1:]))
 
 
 def _percentile(percent: int, values: Sequence[Decimal]) -> Decimal:
@@ -68,6 +84,9 @@ AGGREGATES: dict[str, Callable[[Sequence[Decimal]], Decimal]] = {
     "geomean": lambda values: prod(values, start=Decimal(1)) ** (Decimal(1) / len(values)),
     "median": partial(_percentile, 50),
     **{name: partial(_percentile, percent) for name, percent in PERCENTILES.items()},
+    **{name: partial(_by_method, method) for name, method in PERCENTILE_METHODS.items()},
+    "rank_by_most": lambda values: Decimal(1 + sum(other > values[0] for other in values)),
+    "rank_by_least": lambda values: Decimal(1 + sum(other < values[0] for other in values)),
     "min": min,
     "max": max,
     "stdev": lambda values: _deviation(values, len(values) - 1),
@@ -81,6 +100,7 @@ OPERATORS: dict[str, Callable[..., Decimal]] = {
     "/": Decimal.__truediv__,
     "abs": Decimal.copy_abs,
     "sqrt": Decimal.sqrt,
+    "exp": Decimal.exp,
 }
 
 

@@ -3,119 +3,86 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from itertools import pairwise
-from math import prod
+from itertools import chain, pairwise
+from math import comb, prod
+from typing import NamedTuple
 
 from relcon.figures import chance, formulas, words
+from relcon.figures.asked import asked_for
 from relcon.figures.context import near
 from relcon.figures.derive import is_of_another_row
 from relcon.figures.find import Mention
-from relcon.figures.formulas import Derivation, Formula, Operand, shown_operand, stored_operand
-from relcon.figures.index import Group
+from relcon.figures.formulas import Derivation, Formula
 from relcon.figures.lattice import Lattice, Spot
 from relcon.figures.ledger import Ledger
+from relcon.figures.lines import (
+    Line,
+    Targets,
+    extremes,
+    hidden_lines,
+    label_lines,
+    named_lines,
+    references,
+    shown_lines,
+    wholes,
+)
+from relcon.figures.records import Evidence
 from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN
-from relcon.figures.search import Hearing
-from relcon.figures.totals import aggregate, is_total
+from relcon.figures.totals import is_total
 
-Line = dict[int, Operand]  # a column's values by row
 Rule = Callable[[int], Derivation | None]  # what a row's cell would be
 
-_RISK = 0.04  # that a formula fits a column by chance
-_MOST_LINES, _MOST_REFERENCES, _MOST_FIELDS, _PROBES = 12, 30, 40, 3
-_SCALES = tuple(
-    Fraction(base) ** power
-    for base, power in (
-        (1, 1),
-        (1000, 1),
-        (1000, 2),
-        (1000, 3),
-        (1000, -1),
-        (1000, -2),
-        (1000, -3),
-        (1024, -2),
-        (1024, -3),
-    )
+_RISK, _RISK_OF_BLAME = 0.04, 0.01  # that a formula fits a column by chance
+_PROBES = 3
+_LONGEST = 50  # cells of a column that count towards that risk
+_HUNDRED = Fraction(100)
+_SCALES = (
+    formulas.UNSCALED,
+    *(Fraction(1000) ** power for power in (1, 2, 3, -1, -2, -3)),
+    *(Fraction(1024) ** power for power in (-2, -3)),
 )
+_ITSELF = Formula(lambda a, _: a, lambda a, _: (a.base, a.factor), has_unit=True)
+
+
+class _Fit(NamedTuple):
+    rule: Rule
+    fitting: list[Mention]
+    misses: int  # the cells that it speaks of, and that even rounded operands do not explain
+    risk: float
 
 
 def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -> None:
     """Find a formula for each column that has no source, and then for each such row."""
     for axis in (0, 1):
-        lines: dict[tuple[int, int], dict[int, Mention]] = defaultdict(dict)
+        lines: dict[tuple[int, int], Targets] = defaultdict(dict)
         for spot, mention in cells.items():
             lines[spot[1 - axis], spot[2]][spot[axis]] = mention
         for (position, part), targets in lines.items():
-            if next(iter(targets.values())).joint == "±" or not _is_open(targets, ledger):
+            first = next(iter(targets.values()))
+            if first.joint == "±" or not _is_open(targets, ledger):
                 continue
-            if part and (own := lines.get((position, 0))):  # as in `5.6 s (+33%)`
-                _derive(targets, _shown_lines([own], targets, ledger), ledger)
-            shown = _shown_lines([line for line in lines.values() if line is not targets], targets, ledger)
-            _derive(targets, shown + _hidden_lines(shown, ledger) + _labels(targets, axis), ledger)
+            label = first.row_label if axis else first.heading
+            own = shown_lines([lines[position, 0]], targets, ledger) if part and (position, 0) in lines else []
+            shown = shown_lines([line for line in lines.values() if line is not targets], targets, ledger)
+            beside = shown + hidden_lines(shown, ledger) + label_lines(targets, axis)
+            rules = chain(
+                _asked(targets, asked_for(label, beside, ledger), ledger),
+                _rules(targets, own, ledger),  # as in `5.6 s (+33%)`
+                _rules(targets, beside, ledger),
+                _against_extremes(targets, shown),
+            )
+            _derive(targets, rules, ledger)
             if len(targets) > 2 and _is_open(targets, ledger):
                 labels, heading = (lattice.by_row, lattice.by_column)[axis], (lattice.by_column, lattice.by_row)[axis]
-                _derive(targets, _named_lines({at: labels[at] for at in targets}, heading[position], ledger), ledger)
+                named = named_lines({at: labels[at] for at in targets}, heading[position], ledger)
+                asked = _asked(targets, asked_for(label, named, ledger), ledger)
+                _derive(targets, chain(asked, _rules(targets, named + shown, ledger)), ledger)
 
 
-def _is_open(targets: dict[int, Mention], ledger: Ledger) -> bool:
-    return sum(ledger.links[one].fits for one in targets.values() if one in ledger.links) * 2 <= len(targets)
-
-
-def _shown_lines(others: list[dict[int, Mention]], targets: dict[int, Mention], ledger: Ledger) -> list[Line]:
-    """The tied columns, nearest first."""
-    first = next(iter(targets.values())).figure.start
-    others = sorted(others, key=lambda line: abs(next(iter(line.values())).figure.start - first))[: 2 * _MOST_LINES]
-    lines = [
-        {at: shown_operand(one, ledger) for at, one in line.items() if one in ledger.links and one.joint != "±"}
-        for line in others
-    ]
-    return [line for line in lines if line][:_MOST_LINES]
-
-
-def _operands_in(group: Group, ledger: Ledger) -> Iterator[int]:
-    fields = ledger.index.fields
-    usual = (leaf for leaf in group.leaves[:_MOST_FIELDS] if fields[leaf].aggregate in ("", "mean", "median"))
-    return (leaf for leaf in usual if not fields[leaf].is_member)
-
-
-def _hidden_lines(lines: list[Line], ledger: Ledger) -> list[Line]:
-    """The fields of the same rows that the table does not show."""
-    index, shown = ledger.index, {operand.leaf for line in lines for operand in line.values()}
-    hidden: dict[object, Line] = defaultdict(dict)
-    anchors = max(lines, key=lambda line: sum(one.leaf is not None for one in line.values()), default={})
-    for at, anchor in anchors.items():
-        for leaf in _operands_in(index.groups[anchor.leaf], ledger) if anchor.leaf is not None else ():
-            if leaf not in shown:
-                hidden[index.fields[leaf]][at] = stored_operand(leaf, ledger)
-    return list(hidden.values())[:_MOST_LINES]
-
-
-def _named_lines(labels: dict[int, Hearing], heading: Hearing, ledger: Ledger) -> list[Line]:
-    """The fields of what each row's label names, for a table that shows only what was worked out from them."""
-    index = ledger.index
-    lines: dict[object, dict[int, int]] = defaultdict(dict)
-    for at, label in labels.items():
-        best = max(map(label.group, label.best_groups), default=0)
-        for group in label.best_groups:
-            if label.group(group) > max(best - 0.5, 0):
-                rest = tuple(name for one in group.lineage() for name in one.names if not name.heard(label.weights)[0])
-                for leaf in _operands_in(group, ledger):
-                    lines[index.fields[leaf], group.path if group.names else "", rest].setdefault(at, leaf)
-    whole = [line for line in lines.values() if len(set(line.values())) * 2 > len(labels)]
-    whole.sort(key=lambda line: -heading.score(next(iter(line.values()))))
-    return [{at: stored_operand(leaf, ledger) for at, leaf in line.items()} for line in whole[:_MOST_LINES]]
-
-
-def _labels(targets: dict[int, Mention], axis: int) -> list[Line]:
-    """The rows' names, if they are numbers such as a count of threads."""
-    table = next(iter(targets.values())).table
-    names = {at: table.rows[at][0].replace(",", "") for at in targets} if table and not axis else {}
-    if not names or not all(name.isdecimal() and len(name) < 15 for name in names.values()):
-        return []
-    return [{at: Operand(Decimal(name), Fraction(1), float(name), "", (float(name),)) for at, name in names.items()}]
+def _is_open(targets: Targets, ledger: Ledger) -> bool:
+    return sum(map(ledger.is_right, targets.values())) * 2 <= len(targets)
 
 
 def _forms(mention: Mention) -> list[tuple[Formula, bool]]:
@@ -129,7 +96,7 @@ def _forms(mention: Mention) -> list[tuple[Formula, bool]]:
 
 
 def _rule(formula: Formula, a: Line, b: Line, scale: Fraction = formulas.UNSCALED) -> Rule:
-    may_mix = formula in (formulas.PER, formulas.PRODUCT)
+    may_mix = formula in (formulas.PER, formulas.PRODUCT, _ITSELF)
 
     def apply(at: int) -> Derivation | None:
         if at not in a or at not in b:
@@ -141,37 +108,41 @@ def _rule(formula: Formula, a: Line, b: Line, scale: Fraction = formulas.UNSCALE
     return apply
 
 
-def _references(line: Line, targets: dict[int, Mention]) -> Iterator[Line]:
-    """What each row may be compared with: one row, the row above, the total, or the baseline of its own block."""
-    for operand in list(line.values())[:_MOST_REFERENCES]:
-        yield dict.fromkeys(line, operand)
-    rows = list(line)
-    yield {row: line[above] for above, row in pairwise(rows)}
-    if 2 < len(line) <= _MOST_REFERENCES:
-        total = aggregate("sum", list(line.values()))
-        yield dict.fromkeys(line, total)
-    bases = [row for row in rows if row not in targets or targets[row].figure.number.value in (0, 1, 100)]
-    if len(bases) > 1 and (table := next(iter(targets.values())).table) and max(rows) < len(table.rows):
-        for position in (0, 1):
-            labels = {row: tuple(table.row_labels[row][position : position + 1]) for row in rows}
-            base_of = {labels[row]: line[row] for row in bases}
-            yield {row: base_of[labels[row]] for row in rows if labels[row] in base_of}
+def _both_ways(forms: Iterable[tuple[Formula, bool]], line: Line, other: Line) -> Iterator[Rule]:
+    return (_rule(formula, other, line) if is_turned else _rule(formula, line, other) for formula, is_turned in forms)
 
 
-def _rules(targets: dict[int, Mention], lines: list[Line]) -> Iterator[Rule]:
+def _asked(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Rule]:
+    """Each line as it is, or as a share."""
+    for line in lines:
+        for scale in (*_SCALES[:3], _HUNDRED):
+            yield _rule(_ITSELF, line, dict.fromkeys(line, formulas.UNITY), scale)
+    for line in lines if next(iter(targets.values())).unit in (PERCENT, PLAIN) else ():
+        yield _rule(formulas.SHARE, line, dict.fromkeys(line, next(reversed(line.values()))))
+        yield from (_rule(formulas.SHARE, line, whole) for whole in wholes(line, ledger))
+
+
+def _against_extremes(targets: Targets, lines: list[Line]) -> Iterator[Rule]:
+    forms = _forms(next(iter(targets.values())))
+    return (rule for line in lines for other in extremes(line, lines) for rule in _both_ways(forms, line, other))
+
+
+def _rules(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Rule]:
+    """Simplest first."""
     mention = next(iter(targets.values()))
     forms = _forms(mention)
     for position, line in enumerate(lines):
-        is_of_its_kind = next(iter(line.values())).kind in ("", mention.unit.kind)
+        kind = next(iter(line.values())).kind
+        # A heading such as `Δ` leaves its unit to the column beside it.
+        is_of_its_kind = kind in ("", mention.unit.kind) or (mention.unit == PLAIN and kind == "percent")
         usable = [form for form in forms if is_of_its_kind or form[0] is not formulas.DIFFERENCE]
-        for other in (*lines[position + 1 :], *_references(line, targets)) if usable else ():
-            for formula, is_turned in usable:
-                yield _rule(formula, other, line) if is_turned else _rule(formula, line, other)
+        for other in (*lines[position + 1 :], *references(line, targets, ledger)) if usable else ():
+            yield from _both_ways(usable, line, other)
     if mention.unit not in (MULTIPLE, PERCENT):
         for position, line in enumerate(lines):
             for scale in _SCALES:
                 yield _rule(formulas.PER, dict.fromkeys(line, formulas.UNITY), line, scale)
-            for other in lines[position + 1 : _MOST_LINES]:
+            for other in lines[position + 1 :]:
                 yield _rule(formulas.SUM, line, other)
                 yield _rule(formulas.PRODUCT, line, other)
                 for scale in _SCALES:
@@ -179,8 +150,8 @@ def _rules(targets: dict[int, Mention], lines: list[Line]) -> Iterator[Rule]:
                     yield _rule(formulas.PER, other, line, scale)
     else:
         for line, other in pairwise(lines):
-            yield _rule(formulas.DIFFERENCE, line, other, Fraction(100))
-            yield _rule(formulas.DIFFERENCE, other, line, Fraction(100))
+            yield _rule(formulas.DIFFERENCE, line, other, _HUNDRED)
+            yield _rule(formulas.DIFFERENCE, other, line, _HUNDRED)
 
 
 def _oriented(found: Derivation, mention: Mention) -> Derivation:
@@ -193,53 +164,76 @@ def _oriented(found: Derivation, mention: Mention) -> Derivation:
     return turned if turned.fits(mention) else found
 
 
-def _derive(targets: dict[int, Mention], lines: list[Line], ledger: Ledger) -> None:
-    telling = {at: one for at, one in targets.items() if one.figure.number.value not in (0, 1, 100)}
-    if not lines or all(one in ledger.links and ledger.links[one].fits for one in telling.values()):
-        return
+def _risk(fitting: list[Mention], telling: Targets, is_whole: bool) -> float:
+    """That one formula gives these cells by chance."""
+    odds = [min(chance.odds(one.figure), 1) for one in fitting]
+    if is_whole:
+        return prod(odds)
+    # The cells of a column lie close together, so what gives one of them is near the others, and any few will do.
+    sizes = [float(one.figure.number.value) * one.unit.size for one in telling.values()]
+    steps = [float(one.figure.number.step) * one.unit.size for one in fitting]
+    crowded = [max(own, step / (max(sizes) - min(sizes) + step)) for own, step in zip(odds, steps, strict=True)]
+    return odds[0] * prod(crowded[1:_LONGEST]) * comb(min(len(telling), _LONGEST), min(len(fitting), _LONGEST))
+
+
+def _best_fit(telling: Targets, rules: Iterable[Rule]) -> _Fit | None:
+    """The formula that explains at least half of the cells and owes least to chance."""
     probes = [
         (at, one, *chance.span(one.figure), *chance.neighbourhood(one.figure))
         for at, one in list(telling.items())[:_PROBES]
     ]
-    crowd: set[tuple[int, str]] = set()
-    best: tuple[int, Rule, list[Mention], int] | None = None
-    for rule in _rules(targets, lines):
+    crowd: set[tuple[int, str]] = set()  # the results of like size so far, each of which was a chance to fit
+    best: _Fit | None = None
+    for rule in rules:
         is_promising = False
         for at, mention, low, high, least, most in probes:
             if (found := rule(at)) and least <= abs(value := found.value(mention)) <= most:
                 crowd.add((at, f"{value:.4g}"))
                 is_promising = is_promising or low <= value <= high or found.reaches(mention, low, high)
-        if is_promising:
-            derived = ((one, _oriented(found, one)) for at, one in telling.items() if (found := rule(at)))
-            closing = [(one, found.fits(one)) for one, found in derived if found.closes(one)]
-            merit = len(closing) + sum(fits for _, fits in closing)
-            if best is None or merit > best[0]:
-                best = merit, rule, [one for one, fits in closing if fits], len(crowd)
-            if merit == 2 * len(telling):
+        if not is_promising:
+            continue
+        derived = [(one, _oriented(found, one)) for at, one in telling.items() if (found := rule(at))]
+        fitting = [one for one, found in derived if found.fits(one)]
+        closing = sum(found.closes(one) for one, found in derived)
+        if fitting and closing + len(fitting) >= len(telling):
+            risk = len(crowd) / len(probes) * _risk(fitting, telling, closing == len(telling))
+            if best is None or risk < best.risk:
+                best = _Fit(rule, fitting, len(derived) - closing, risk)
+            if len(fitting) == len(telling):
                 break
-    if best is None:
+    return best
+
+
+def _derive(targets: Targets, rules: Iterable[Rule], ledger: Ledger) -> None:
+    """Tie every cell that the best formula speaks of, so that no other formula can be found for one alone."""
+    telling = {at: one for at, one in targets.items() if one.figure.number.value not in (0, 1, 100)}
+    right = [one for one in telling.values() if ledger.is_right(one)]
+    if len(right) == len(telling) or not (fit := _best_fit(telling, rules)):
         return
-    _, rule, fitting, tried = best
-    risk = tried / len(probes) * prod(min(chance.odds(one.figure), 1) for one in fitting)
-    if not fitting or risk > _RISK or best[0] < len(telling):
+    fitting = fit.fitting
+    if fit.risk > _RISK or len(fitting) <= len(right):
         return
-    is_announced = fitting[0].unit in (MULTIPLE, PERCENT) or near(fitting[0], words.COMPARING | words.SPEED)
-    has_other_source = any(
-        one in ledger.links and ledger.links[one].fits and one not in fitting for one in telling.values()
+    is_announced = fitting[0].unit in (MULTIPLE, PERCENT) or near(
+        fitting[0], words.COMPARING | words.SPEED | words.RANKS
     )
     is_vague = len(fitting) == 1 or all(chance.digits(one.figure) < 2 for one in fitting)
-    if is_vague and (has_other_source or not is_announced):
+    if is_vague and (not is_announced or not set(fitting).issuperset(right)):
         return
+    # A formula that misses many cells may be only a part of the real one.
+    is_sure = fit.risk < _RISK_OF_BLAME and len(fitting) > 1 and fit.misses <= max(2, len(telling) / 4)
+    evidence: list[Evidence] = ["aligned table", "own arithmetic"] if len(fitting) > 1 else ["own arithmetic"]
     kinds = {one.unit.kind for one in fitting}
     for at, mention in targets.items():
-        found = rule(at)
-        if found and mention.unit.kind not in kinds and not found.fits(mention):
-            continue  # profit is revenue less cost, but its growth is not theirs subtracted
-        if found and len(fitting) == 1 and is_of_another_row(mention, found, ledger.index):
+        if not (found := fit.rule(at)):
             continue
-        if found and not (mention in ledger.links and not found.fits(mention) and ledger.links[mention].fits):
-            found = _oriented(found, mention)
-            is_sure = risk < _RISK / 20 and len(fitting) > 1 and not is_total(mention)
-            if found.closes(mention) or is_sure or chance.is_slip(mention.figure, found.value(mention)):
-                found.tie(mention, ledger, "aligned table", "own arithmetic")
-                ledger.operands[mention] = found.a.leaf, found.b.leaf
+        found = _oriented(found, mention)
+        if not found.fits(mention) and (mention.unit.kind not in kinds or ledger.is_right(mention)):
+            continue  # profit is revenue less cost, but its growth is not theirs subtracted
+        if len(fitting) == 1 and is_of_another_row(mention, found, ledger.index):
+            continue
+        is_clear = found.closes(mention) or chance.is_slip(mention.figure, found.value(mention))
+        if is_clear or not is_total(mention):
+            found.tie(mention, ledger, *evidence)
+            ledger.operands[mention] = found.a.leaf, found.b.leaf
+            if not is_clear and not is_sure and mention in ledger.links:
+                ledger.doubt(mention)

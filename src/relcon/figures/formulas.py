@@ -24,7 +24,7 @@ class Operand(NamedTuple):
     factor: Fraction  # from `base` to the base unit
     value: float
     kind: str
-    shown: tuple[float, ...]  # how a figure shows it: its two limits of rounding
+    shown: tuple[float, ...]  # what a writer may have taken for it: from its source to the figure that shows it
     leaf: int | None = None
 
 
@@ -39,7 +39,8 @@ def shown_operand(mention: Mention, ledger: Ledger) -> Operand:
     if link is None:
         value = mention.figure.number.value
         return Operand(value, size, float(value) * float(size), mention.unit.kind, limits)
-    return Operand(link.base, link.factor * size, link.value * float(size), mention.unit.kind, limits, link.leaf)
+    limits = link.value * float(size), float(mention.figure.number.value) * float(size)
+    return Operand(link.base, link.factor * size, limits[0], mention.unit.kind, limits, link.leaf)
 
 
 def stored_operand(leaf: int, ledger: Ledger) -> Operand:

@@ -93,7 +93,8 @@ def _is_sure(cells: Lattice, spot: Spot, good: Chosen, found: Candidate, votes: 
     )
     in_column, in_row = cells.share(spot, 0, good), cells.share(spot, 1, good)
     field, heading = index.fields[found.leaf], cells.by_column[spot[1]]
-    if not spot[2] and heading.asks_for_another_statistic(found.leaf):
+    is_shown_to_mean_it = len(cells.mates(spot, 0, good)) > 2
+    if not spot[2] and not is_shown_to_mean_it and heading.asks_for_another_statistic(found.leaf):
         return False
     if in_column < _OF_COLUMN and not is_moved:
         # Most of the column is something else, unless its heading says what it is and the data holds just that.

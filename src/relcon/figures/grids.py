@@ -10,6 +10,7 @@ from typing import Any
 from relcon.documents.document import Document, Table
 from relcon.documents.magnitudes import magnitude_named
 from relcon.documents.marks import squeeze
+from relcon.figures import words
 from relcon.figures.scales import PLAIN, Unit, magnified, unit_named, unit_of
 from relcon.figures.trees import unique
 
@@ -74,6 +75,7 @@ class ShownTable:
             (len(first) == 1 and self.rows[0][0])
             or self.width == 1
             or (found and all(re.search(r"\d[.,]\d", one) for one in first))
+            or (found and self.rows[0][0].lower() in words.RANKS)
         )
         return found if 0 in found or holds_results else [0, *found]
 

@@ -179,6 +179,14 @@ class Index:
         return found
 
     @cached_property
+    def sets_in(self) -> dict[Group | None, list[Group]]:
+        found = defaultdict(list)
+        for group in self.all_groups:
+            if group.is_set:
+                found[group.parent].append(group)
+        return found
+
+    @cached_property
     def leaves_in(self) -> dict[Field, list[int]]:
         found = defaultdict(list)
         for leaf, field in enumerate(self.fields):

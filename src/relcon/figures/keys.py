@@ -85,7 +85,10 @@ def labels_of(records: list[dict[str, Any]]) -> Labels:
         is_axis = position == 0 and column != "value" and numbers == sorted(numbers)
         is_leading = is_leading and is_short and (is_axis or len(set(texts)) * 2 <= len(texts))
         is_setting = _is_called(column, words.SETTING_COLUMNS | words.REPEAT_COLUMNS)
-        if is_leading or (is_short and is_setting and (not position or "." in column or len(set(texts)) < len(texts))):
+        is_varied = (
+            not position or "." in column or len(set(texts)) < len(texts) or column.lower() in words.REPEAT_COLUMNS
+        )
+        if is_leading or (is_short and is_setting and is_varied):
             settings.append(column)
         if is_short and all(text.isdecimal() for text in texts):
             wholes.append(column)

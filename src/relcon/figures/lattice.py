@@ -72,19 +72,34 @@ class Lattice:
                     corners = chosen[one].leaf, opposite.leaf, chosen[other].leaf
                     if len(set(corners)) == 3 and (leaf := self.index.corner(*corners)) is not None:
                         votes[leaf] += 1
+        return votes or self._votes_of_list(spot, chosen)
+
+    def _votes_of_list(self, spot: Spot, chosen: Chosen) -> Counter[int]:
+        """A line that shows two members of a list, as far apart as they are there, goes on with that list."""
+        groups, fields, votes = self.index.groups, self.index.fields, Counter[int]()
+        for axis in (0, 1):
+            members = (mate for mate in self.mates(spot, axis, chosen) if fields[chosen[mate].leaf].is_member)
+            steps = Counter(chosen[mate].leaf + spot[axis] - mate[axis] for mate in members)
+            for leaf, count in steps.items():
+                beside = chosen[self.mates(spot, axis, chosen)[0]].leaf
+                is_listed = leaf in groups[beside].leaves and fields[leaf].is_member
+                if count > 1 and is_listed and fields[leaf].name == fields[beside].name:
+                    votes[leaf] += 1
         return votes
 
     def at(self, spot: Spot, leaf: int, chosen: Chosen) -> Candidate | None:
         """A leaf as a cell's candidate, on the scale at which the table shows that field elsewhere."""
         search, fields = self.searches[spot], self.index.fields
         scales: Counter[Fraction] = Counter()
+        in_its_unit = 0  # a MB may be either of two sizes, but not both in one table
         for mate in (*self.mates(spot, 0, chosen), *self.mates(spot, 1, chosen)):
             unit, own = self.searches[mate].mention.unit, search.mention.unit
             is_convertible = unit == own or (unit.kind == own.kind and len(unit.sizes) == len(own.sizes) == 1)
             if fields[chosen[mate].leaf] is fields[leaf] and is_convertible:
                 scales[chosen[mate].factor * unit.sizes[0] / own.sizes[0]] += 1
+                in_its_unit += unit == own
         options = [search.candidate(leaf, factor) for factor, _ in scales.most_common(2)]
-        if sum(scales.values()) < 2 or len(search.mention.unit.sizes) > 1:
+        if sum(scales.values()) < 2 or (len(search.mention.unit.sizes) > 1 and in_its_unit < 2):
             options.append(search.candidate(leaf))
         return next((one for one in options if one and one.fits), options[0])
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
 from relcon.figures import chance
-from relcon.figures.arithmetic import evaluate
+from relcon.figures.arithmetic import addresses, evaluate
 from relcon.figures.find import Mention
 from relcon.figures.index import Index
 from relcon.figures.records import Evidence, Expression, Figure, Tie
@@ -43,6 +44,7 @@ class Ledger:
         self.shown: dict[int, None] = {}  # the leaves that some figure states rightly
         self.in_tables: set[tuple[object, int]] = set()  # those that a table's cells state, each with its table
         self.operands: dict[Mention, tuple[int | None, int | None]] = {}  # the leaves behind a table's ratios
+        self._ordered: dict[tuple[Expression, ...], list[Decimal]] = {}
         self._by_digits: dict[str, list[int]] = {}
         self.quoted: dict[tuple[str, str], float] = defaultdict(float)  # the results that a document takes from a file
 
@@ -104,6 +106,16 @@ class Ledger:
 
     def members(self, address: str) -> list[float]:
         return [float(one) for one in self._sources.values(address) if one is not None]
+
+    def ordered(self, operands: tuple[Expression, ...]) -> list[Decimal]:
+        """The numbers at some addresses, least first."""
+        if operands not in self._ordered:
+            found = (value for one in operands for address in addresses(one) for value in self._sources.values(address))
+            self._ordered[operands] = sorted(value for value in found if value is not None)
+        return self._ordered[operands]
+
+    def is_right(self, mention: Mention) -> bool:
+        return mention in self.links and self.links[mention].fits
 
     def recent(self, count: int) -> list[int]:
         return list(islice(reversed(self.shown), count))

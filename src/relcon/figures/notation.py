@@ -19,7 +19,7 @@ from relcon.model.values import parse_number
 
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _STRENGTH = {"+": 1, "-": 1, "*": 2, "/": 2}
-_OF_ONE_OPERAND = ("abs", "sqrt")
+_OF_ONE_OPERAND = ("abs", "sqrt", "exp")
 _OPERAND = (
     r"\[(?P<address>(?:[^\]]|\]\])*+)\]"
     r"|(?P<function>[^\W\d]\w*+)(?=\s*\()"

@@ -89,10 +89,9 @@ class Ref(NamedTuple):
 
 
 class Call(NamedTuple):
-    """`+ - * /` take two operands, and `abs` and `sqrt` one.
+    """`+ - * /` take two operands, and `abs`, `sqrt` and `exp` one.
 
-    The aggregates `sum mean geomean median p90 p95 p99 min max stdev pstdev count` take any number. `count` counts
-    rows as well as numbers. True is 1 and false is 0.
+    Those of `arithmetic.AGGREGATES` take any number. `count` counts rows as well as numbers. True is 1 and false is 0.
     """
 
     function: str

@@ -16,6 +16,8 @@ from relcon.figures.layouts import layout_of
 from relcon.figures.ledger import Ledger
 from relcon.figures.misnamed import doubt_misnamed
 from relcon.figures.names import words_of
+from relcon.figures.patterns import doubt_exceptions, is_alone
+from relcon.figures.percentiles import derive_percentiles
 from relcon.figures.records import AlignedTable
 from relcon.figures.repeats import Repeats
 from relcon.figures.scales import PERCENT
@@ -77,10 +79,15 @@ def tie_figures(text: str, mentions: list[Mention], ledger: Ledger) -> None:
     doubted: set[Mention] = set()
     lessons: list[tuple[str, set[str]]] = []
     tables = _tables(mentions)
+
+    def lattice_of(table: ShownTable) -> Lattice:
+        return Lattice(table, {spot: search(one) for spot, one in tables[table].items()}, contexts, ledger.index)
+
     for table, cells in tables.items():
-        lattice = Lattice(table, {spot: search(mention) for spot, mention in cells.items()}, contexts, ledger.index)
+        lattice = lattice_of(table)
         doubted.update(align(lattice, ledger))
         stated = {spot: mention for spot, mention in cells.items() if None not in mention.figure.interval}
+        derive_percentiles(lattice, ledger)
         totals.derive_totals(stated, ledger)
         columns.derive_lines(stated, lattice, ledger)
         totals.derive_totals(stated, ledger)
@@ -129,11 +136,13 @@ def tie_figures(text: str, mentions: list[Mention], ledger: Ledger) -> None:
         if one.mention not in ledger.links:
             repeats.blame(one)
     for table, cells in tables.items():
-        stale.blame_stale_lines(table, cells, contexts, search, ledger)
-        searches.clear()
-        misplaced.doubt_second_claims(cells, ledger)
-        misplaced.doubt_strangers(cells, ledger)
-        misplaced.doubt_cells_of_other_columns(cells, ledger)
+        if not all(
+            one in ledger.links and ledger.links[one].fits and not is_alone(one, ledger) for one in cells.values()
+        ):
+            lattice = lattice_of(table)
+            doubt_exceptions(lattice, ledger)
+            stale.blame_stale_lines(lattice, ledger)
+            searches.clear()
     spreads.tie_spreads(mentions, ledger)
     misplaced.doubt_parts_above_wholes(mentions, ledger)
     frames.doubt_framed(mentions, ledger)

@@ -8,16 +8,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from relcon.figures import chance
 from relcon.figures.arithmetic import PERCENTILES
-from relcon.figures.context import Contexts
 from relcon.figures.find import Mention
-from relcon.figures.grids import ShownTable
-from relcon.figures.lattice import Spot
+from relcon.figures.lattice import Lattice, Spot
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import tokens, word_of, words_of
 from relcon.figures.scales import unit_of
@@ -39,18 +36,15 @@ class _Line(NamedTuple):
     cells: dict[int, Mention]  # by the line that crosses it there
 
 
-def blame_stale_lines(
-    table: ShownTable,
-    cells: dict[Spot, Mention],
-    contexts: Contexts,
-    search: Callable[[Mention], Search],
-    ledger: Ledger,
-) -> None:
-    stated = {spot: one for spot, one in cells.items() if not spot[2] and None not in one.figure.interval}
+def blame_stale_lines(cells: Lattice, ledger: Ledger) -> None:
+    search = {one.mention: one for one in cells.searches.values()}.__getitem__
+    stated = {
+        spot: one.mention for spot, one in cells.searches.items() if not spot[2] and None not in one.figure.interval
+    }
     if all(one in ledger.links for one in stated.values()):
         return
     for axis in (0, 1):
-        lines = _lines(table, stated, axis, contexts, ledger)
+        lines = _lines(cells, stated, axis)
         traced = {at: leaves for at, line in lines.items() if len(leaves := _leaves(line, ledger)) > 1}
         guides = [at for at, leaves in traced.items() if len(leaves) * 2 > len(lines[at].cells)]
         taken = {leaf for at in guides for leaf in traced[at].values()}
@@ -68,15 +62,12 @@ def blame_stale_lines(
                     break
 
 
-def _lines(
-    table: ShownTable, cells: dict[Spot, Mention], axis: int, contexts: Contexts, ledger: Ledger
-) -> dict[int, _Line]:
-    members: dict[int, dict[int, Mention]] = defaultdict(dict)
-    for spot, mention in cells.items():
-        members[spot[axis]][spot[1 - axis]] = mention
-    labels = table.headings if axis else [" ".join(row) for row in table.row_labels]
-    heard = contexts.column if axis else contexts.row
-    return {at: _Line(labels[at], Hearing(ledger.index, heard(table, at)), one) for at, one in members.items()}
+def _lines(cells: Lattice, stated: dict[Spot, Mention], axis: int) -> dict[int, _Line]:
+    lines: dict[int, _Line] = {}
+    for spot, mention in stated.items():
+        label, hearing = (mention.heading, cells.by_column) if axis else (mention.row_label, cells.by_row)
+        lines.setdefault(spot[axis], _Line(label, hearing[spot[axis]], {})).cells[spot[1 - axis]] = mention
+    return lines
 
 
 def _leaves(line: _Line, ledger: Ledger) -> dict[int, int]:

@@ -14,9 +14,10 @@ from relcon.figures.formulas import Derivation, Operand, allow_rounding, shown_o
 from relcon.figures.lattice import Spot
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import words_of
-from relcon.figures.records import Call, Expression
+from relcon.figures.records import Call, Evidence, Expression
 from relcon.figures.scales import scaled
 
+_EVIDENCE: tuple[Evidence, ...] = ("aligned table", "own arithmetic")
 _MOST_WEIGHTS = 4
 _OF_ALL = frozenset(words_of("total mean geomean")) | {"all"}
 _DISTINCT = frozenset(words_of("unique distinct"))  # one who is in two rows counts once in the total
@@ -32,6 +33,8 @@ def aggregate(function: str, operands: list[Operand]) -> Operand:
     def worked(values: list[float]) -> float:
         if function == "geomean":
             return prod(abs(value) ** (1 / len(values)) for value in values)
+        if function in ("min", "max"):
+            return min(values) if function == "min" else max(values)
         return sum(values) / (len(values) if function == "mean" else 1)
 
     first = operands[0]
@@ -47,7 +50,7 @@ def _total_function(label: str) -> str | None:
 
 
 def is_total(mention: Mention) -> bool:
-    return bool(mention.table and _total_function(" ".join(mention.table.row_labels[mention.at[0]])))
+    return _total_function(mention.row_label) is not None
 
 
 def derive_totals(cells: dict[Spot, Mention], ledger: Ledger) -> None:
@@ -82,8 +85,7 @@ def _totals_in(line: list[Mention], axis: int, summed: set[int]) -> Iterator[_To
     parts: list[Mention] = []
     block = 0
     for mention in line:
-        assert mention.table
-        label = mention.table.headings[mention.at[1]] if axis else " ".join(mention.table.row_labels[mention.at[0]])
+        label = mention.heading if axis else mention.row_label
         if not (function := _total_function(label) or ("sum" if mention.at[0] in summed else None)):
             parts.append(mention)
             continue
@@ -123,7 +125,7 @@ def _tie_total(total: _Total, ledger: Ledger, *, is_row: bool) -> None:
         return  # the rest of its row covers all the data, and so must it
     for parts, one in closing[:1] or (slips[:1] if may_blame else []):
         if not closing or all(part in ledger.links for part in parts):
-            ledger.tie(mention, one.a.base, one.a.factor / mention.unit.sizes[0], ("own arithmetic",))
+            ledger.tie(mention, one.a.base, one.a.factor / mention.unit.sizes[0], _EVIDENCE)
             if closing:
                 allow_rounding(mention, ledger)
 
@@ -145,7 +147,7 @@ def _tie_otherwise(total: _Total, row: list[_Total], ledger: Ledger) -> None:
     for expression in _other_summaries(total, row, ledger):
         value = ledger.value(scaled(expression, 1 / mention.unit.sizes[0]))
         if value is not None and chance.span(mention.figure)[0] <= value <= chance.span(mention.figure)[1]:
-            ledger.tie(mention, expression, 1 / mention.unit.sizes[0], ("own arithmetic",))
+            ledger.tie(mention, expression, 1 / mention.unit.sizes[0], _EVIDENCE)
             return
     if _is_blamed(mention, ledger) and _may_be_something_else(total, ledger):
         ledger.doubt(mention)
@@ -156,8 +158,7 @@ def _other_summaries(total: _Total, row: list[_Total], ledger: Ledger) -> Iterat
         operands = (shown_operand(part, ledger) for part in parts if part in ledger.links)
         return tuple(scaled(one.base, one.factor) for one in operands)
 
-    assert total.mention.table
-    heading = words_of(total.mention.table.headings[total.mention.at[1]])
+    heading = words_of(total.mention.heading)
     for parts in total.choices:
         if len(values := terms(parts)) < len(parts):
             continue
@@ -192,6 +193,5 @@ def _may_be_something_else(total: _Total, ledger: Ledger) -> bool:
     function = ledger.index.fields[leaf].aggregate
     if not function:
         return any(ledger.leaf(part) == leaf for parts in total.choices for part in parts)  # as a closing balance is
-    assert mention.table
-    is_distinct = not _DISTINCT.isdisjoint(words_of(mention.table.headings[mention.at[1]]))
+    is_distinct = not _DISTINCT.isdisjoint(words_of(mention.heading))
     return function == "sum" and (is_distinct or _lies_among_its_rows(total))

@@ -193,3 +193,9 @@ NAMELESS = _set("value score result estimate point mean median amount wert 数�
 PARTS = _set("of share fraction proportion rate anteil 占比 比例")
 # These say that a figure adds values up.
 ADDING = _set("total together combined sum jointly account accounts accounting zusammen insgesamt 合计 共计 总计")
+# Over a column or a row, these say how it is worked out from the others.
+CUMULATIVE = _set("cumulative cumul cum running accumulated kumuliert kumulativ 累计 累积")
+RANKS = _set("rank ranking place position rang platz 排名 名次")
+STANDARD_ERRORS = _set("se sem stderr err error bse")
+INTERVALS = _set("ci interval confidence lower upper lcl ucl ki 区间")
+EXPONENTIATED = _set("odds hazard risk exp perplexity ppl")

@@ -1,0 +1,129 @@
+"""The lines of values that a computed column or row may be worked out from."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice, pairwise
+
+from relcon.figures.find import Mention
+from relcon.figures.formulas import Operand, shown_operand, stored_operand
+from relcon.figures.index import Group
+from relcon.figures.ledger import Ledger
+from relcon.figures.search import Hearing
+from relcon.figures.totals import aggregate, is_total
+
+Line = dict[int, Operand]  # a column's values by row, or a row's by column
+Targets = dict[int, Mention]  # the cells to be explained, likewise
+
+MOST_LINES, MOST_REFERENCES = 12, 30
+_MOST_FIELDS, _MOST_CONSTANTS = 40, 12
+
+
+def shown_lines(others: Iterable[Targets], targets: Targets, ledger: Ledger) -> list[Line]:
+    """The tied columns, nearest first."""
+    first = next(iter(targets.values())).figure.start
+    others = sorted(others, key=lambda line: abs(next(iter(line.values())).figure.start - first))[: 2 * MOST_LINES]
+    lines = [
+        {at: shown_operand(one, ledger) for at, one in line.items() if one in ledger.links and one.joint != "±"}
+        for line in others
+    ]
+    return [line for line in lines if line][:MOST_LINES]
+
+
+def _operands_in(group: Group, ledger: Ledger) -> Iterator[int]:
+    fields = ledger.index.fields
+    usual = (leaf for leaf in group.leaves[:_MOST_FIELDS] if fields[leaf].aggregate in ("", "mean", "median"))
+    return (leaf for leaf in usual if not fields[leaf].is_member)
+
+
+def hidden_lines(lines: list[Line], ledger: Ledger) -> list[Line]:
+    """The fields of the same rows, and of the objects around them, that the table does not show."""
+    index, shown = ledger.index, {operand.leaf for line in lines for operand in line.values()}
+    hidden: dict[tuple[int, object], Line] = defaultdict(dict)
+    anchors = max(lines, key=lambda line: sum(one.leaf is not None for one in line.values()), default={})
+    for at, anchor in anchors.items():
+        for height, group in enumerate(index.groups[anchor.leaf].lineage() if anchor.leaf is not None else ()):
+            for leaf in _operands_in(group, ledger):
+                if leaf not in shown:
+                    hidden[height, index.fields[leaf]][at] = stored_operand(leaf, ledger)
+    return [hidden[key] for key in sorted(hidden, key=lambda key: key[0])[:MOST_LINES]]
+
+
+def named_lines(labels: dict[int, Hearing], heading: Hearing, ledger: Ledger) -> list[Line]:
+    """The fields of what each row's label names, for a table that shows only what was worked out from them."""
+    index = ledger.index
+    lines: dict[object, dict[int, int]] = defaultdict(dict)
+    for at, label in labels.items():
+        best = max(map(label.group, label.best_groups), default=0)
+        for group in label.best_groups:
+            if label.group(group) > max(best - 0.5, 0):
+                rest = tuple(name for one in group.lineage() for name in one.names if not name.heard(label.weights)[0])
+                for leaf in _operands_in(group, ledger):
+                    lines[index.fields[leaf], group.path if group.names else "", rest].setdefault(at, leaf)
+    whole = [line for line in lines.values() if len(set(line.values())) * 2 > len(labels)]
+    whole.sort(key=lambda line: -heading.score(next(iter(line.values()))))
+    return [{at: stored_operand(leaf, ledger) for at, leaf in line.items()} for line in whole[:MOST_LINES]]
+
+
+def constant(number: Decimal) -> Operand:
+    return Operand(number, Fraction(1), float(number), "", (float(number),))
+
+
+def label_lines(targets: Targets, axis: int) -> list[Line]:
+    """The rows' names, if they are numbers such as a count of threads."""
+    table = next(iter(targets.values())).table
+    names = (
+        {at: table.rows[at][0].replace(",", "") for at in targets}
+        if table and not axis and 0 in table.label_columns
+        else {}
+    )
+    if not names or not all(name.isdecimal() and len(name) < 15 for name in names.values()):
+        return []
+    return [{at: constant(Decimal(name)) for at, name in names.items()}]
+
+
+def references(line: Line, targets: Targets, ledger: Ledger) -> Iterator[Line]:
+    """What each row may be compared with: one row, the row above, a whole, or the baseline of its own block."""
+    for operand in list(line.values())[:MOST_REFERENCES]:
+        yield dict.fromkeys(line, operand)
+    rows = list(line)
+    yield {row: line[above] for above, row in pairwise(rows)}
+    parts = [one for at, one in line.items() if at not in targets or not is_total(targets[at])]
+    if 2 < len(parts) <= MOST_REFERENCES:
+        yield dict.fromkeys(line, aggregate("sum", parts))
+    yield from wholes(line, ledger)
+    bases = [row for row in rows if row not in targets or targets[row].figure.number.value in (0, 1, 100)]
+    if len(bases) > 1 and (table := next(iter(targets.values())).table) and max(rows) < len(table.rows):
+        for position in (0, 1):
+            labels = {row: tuple(table.row_labels[row][position : position + 1]) for row in rows}
+            base_of = {labels[row]: line[row] for row in bases}
+            yield {row: base_of[labels[row]] for row in rows if labels[row] in base_of}
+
+
+def wholes(line: Line, ledger: Ledger) -> list[Line]:
+    """The sum or the count of each set of rows that the line's values may be parts of."""
+    index, leaf = ledger.index, list(line.values())[len(line) // 2].leaf
+    if leaf is None:
+        return []
+    own, field = index.groups[leaf], index.fields[leaf]
+    conditions = set(own.step.split("&"))
+    found = (
+        whole
+        for group in index.sets_in[own.parent]
+        if not group.names or conditions.issuperset(group.step.split("&"))
+        for whole in group.leaves
+        if (index.fields[whole].steps, index.fields[whole].aggregate) in ((field.steps, "sum"), ("", "count"))
+    )
+    return [dict.fromkeys(line, stored_operand(whole, ledger)) for whole in islice(found, _MOST_CONSTANTS)]
+
+
+def extremes(line: Line, lines: Sequence[Line]) -> Iterator[Line]:
+    """The least and the greatest of the other columns like this one, as in `against the next best`."""
+    kind = next(iter(line.values())).kind
+    rivals = [other for other in lines if other is not line and next(iter(other.values())).kind == kind]
+    rows = [at for at in line if all(at in other for other in rivals)]
+    for function in ("min", "max") if len(rivals) > 1 and rows else ():
+        yield {at: aggregate(function, [other[at] for other in rivals]) for at in rows}

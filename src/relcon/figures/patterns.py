@@ -1,0 +1,166 @@
+"""The one test that every cell must pass: the pattern of its table explains it, or its labels single its source out.
+
+A table offers many cells to chance, and a value that has changed places is still in the data. So a cell that only
+matches some value or some formula stays untraced, however it came by that match.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+
+from relcon.figures import prose, words
+from relcon.figures.arithmetic import addresses
+from relcon.figures.context import says
+from relcon.figures.find import Mention
+from relcon.figures.lattice import Chosen, Lattice, Spot
+from relcon.figures.ledger import Ledger
+from relcon.figures.names import spelt, words_of
+from relcon.figures.spreads import spread_words
+from relcon.figures.totals import is_total
+
+_SHORT = 2  # a column of so few cells shows no pattern
+
+
+def exceptions(cells: Lattice, held: Chosen, asked: Iterable[Spot]) -> list[Spot]:
+    """Those of some cells whose leaves neither the other cells point to nor their own labels name."""
+    columns: dict[Hashable, set[Hashable]] = defaultdict(set)
+    for spot, found in held.items():
+        columns[_quantity(cells, found.leaf)].add(spot[1:])
+    elsewhere = {name for name, showing in columns.items() if len(showing) > 1}
+    return [spot for spot in asked if not _is_borne_out(cells, spot, held, elsewhere)]
+
+
+def _is_borne_out(cells: Lattice, spot: Spot, held: Chosen, elsewhere: set[Hashable]) -> bool:
+    """`elsewhere` has the fields that more than one column shows."""
+    leaf, search = held[spot].leaf, cells.searches[spot]
+    if _is_anothers(cells, spot, held):
+        return False
+    votes = cells.votes(spot, held)
+    wanted, most = next(iter(votes.most_common(1)), (leaf, 0))
+    if most and votes[leaf] == most:
+        return True
+    is_no_spread = search.mention.joint == "±" and not spread_words(cells.index, leaf)
+    if is_no_spread or (most and not cells.prefers(spot, leaf, wanted)):
+        return False
+    if _is_one_of_many(cells, spot, leaf) and not prose.stands_alone(search, held[spot], {}):
+        return False
+    if not all(_keeps_to_line(cells, spot, axis, held) for axis in (0, 1)):
+        return False
+    if len(cells.line(spot, 0)) <= _SHORT or _has_its_like(cells, spot, held):
+        return True
+    if cells.index.fields[leaf].aggregate and not cells.has_a_word_of(spot, leaf) and not _closes(cells, spot, 0):
+        return False
+    if _quantity(cells, leaf) in elsewhere:
+        return cells.by_column[spot[1]].quantity(leaf) >= prose.FULLY
+    return _said(cells, spot, leaf) >= prose.PARTLY or prose.stands_alone(search, held[spot], {}) is not None
+
+
+def _is_anothers(cells: Lattice, spot: Spot, held: Chosen) -> bool:
+    """What the rows above leave over is neither one of them nor all of them."""
+    mention, leaf, index = cells.searches[spot].mention, held[spot].leaf, cells.index
+    if not says(mention.row_label, words.REMAINDER) or not spelt(words.REMAINDER).isdisjoint(index.words(leaf)):
+        return False
+    names = {name.words for name in index.groups[leaf].names if name.words}
+    others = {words_of(" ".join(row)) for at, row in enumerate(cells.table.row_labels) if at != spot[0]}
+    return not names.isdisjoint(others) if names else index.fields[leaf].aggregate in ("sum", "count")
+
+
+def _is_one_of_many(cells: Lattice, spot: Spot, leaf: int) -> bool:
+    """Among single runs, or rows that no name tells apart, some value gives almost any short cell."""
+    group = cells.index.groups[leaf]
+    return cells.searches[spot].is_sample(leaf) or (group.step.isdecimal() and group.siblings > len(cells.table.rows))
+
+
+def _traits(cells: Lattice, spot: Spot, axis: int, leaf: int) -> set[Hashable]:
+    """What a leaf may have in common with the rest of a line. The words of the label that crosses it are no part."""
+    index, crossing = cells.index, (cells.by_row, cells.by_column)[axis][spot[axis]]
+    return {index.groups[leaf], index.fields[leaf].mark, *(index.words(leaf) - crossing.weights.keys())}
+
+
+def _keeps_to_line(cells: Lattice, spot: Spot, axis: int, held: Chosen) -> bool:
+    """Whether a cell has all that most cells of its column (axis 0) or row share, or its labels say why not."""
+    index, leaf = cells.index, held[spot].leaf
+    traits = {mate: _traits(cells, mate, axis, held[mate].leaf) for mate in cells.near(spot, axis) if mate in held}
+    counts = Counter(trait for one in traits.values() for trait in one)
+    usual = {trait for trait, count in counts.items() if count > 1 and 3 * count >= 2 * len(traits)}
+    if not (lacking := usual - {index.groups[leaf], index.fields[leaf].mark, *index.words(leaf)}):
+        return True
+    example = held[max(traits, key=lambda mate: len(traits[mate] & lacking))].leaf
+    row, column = cells.by_row[spot[0]], cells.by_column[spot[1]]
+    own, crossing = (row, column) if axis else (column, row)
+    theirs, mine = own.apart(example, leaf)
+    is_same_quantity = index.fields[example].name == index.fields[leaf].name
+    is_told = crossing.apart(leaf, example)[0] > 0 or (
+        index.fields[leaf].aggregate != "" and _closes(cells, spot, axis)
+    )
+    return theirs <= mine and is_told and (is_same_quantity or _said(cells, spot, leaf) >= prose.PARTLY)
+
+
+def _closes(cells: Lattice, spot: Spot, axis: int) -> bool:
+    """A summary may end a line under any name, such as `Company`."""
+    return spot == cells.line(spot, axis)[-1] or is_total(cells.searches[spot].mention)
+
+
+def _quantity(cells: Lattice, leaf: int) -> Hashable:
+    return cells.index.fields[leaf].name, cells.index.fields[leaf].aggregate
+
+
+def _has_its_like(cells: Lattice, spot: Spot, held: Chosen) -> bool:
+    """Whether another cell shows the same field, or one of its column something else that its record holds."""
+    index, leaf = cells.index, held[spot].leaf
+    column, row = ([held[mate].leaf for mate in cells.near(spot, axis) if mate in held] for axis in (0, 1))
+    is_stored = index.groups[leaf].is_set or not index.fields[leaf].aggregate
+    if is_stored and any(index.groups[other] is index.groups[leaf] for other in column):
+        return True
+    return any(_quantity(cells, other) == _quantity(cells, leaf) and other != leaf for other in (*column, *row))
+
+
+def _said(cells: Lattice, spot: Spot, leaf: int) -> float:
+    return max(cells.by_row[spot[0]].quantity(leaf), cells.by_column[spot[1]].quantity(leaf))
+
+
+def doubt_exceptions(cells: Lattice, ledger: Ledger) -> None:
+    """Withdraw each tie that was made cell by cell, unless the table bears it out."""
+    mentions = {spot: search.mention for spot, search in cells.searches.items() if search.mention in ledger.links}
+    held = {
+        spot: found
+        for spot, one in mentions.items()
+        if (leaf := ledger.leaf(one)) is not None
+        if (found := cells.searches[spot].candidate(leaf, ledger.links[one].factor))
+    }
+    shown = {ledger.links[one].base: spot for spot, one in mentions.items() if ledger.links[one].fits}
+    unexplained = set(exceptions(cells, held, (spot for spot in held if is_alone(mentions[spot], ledger))))
+    doubted: dict[Mention, None] = {}
+    for spot, mention in mentions.items():
+        link = ledger.links[mention]
+        if not link.fits:
+            # What one cell shows rightly is not what another gets wrong, unless that has the better claim to it.
+            other = shown.get(link.base)
+            is_kept = other is None or (
+                link.leaf is not None and cells.naming(spot, link.leaf) > cells.naming(other, link.leaf)
+            )
+        elif spot in held:
+            is_kept = spot not in unexplained
+        else:
+            is_kept = not is_alone(mention, ledger) or _is_own_formula(cells, spot, mentions, ledger)
+        if not is_kept or (mention.joint == "±" and mention.previous in doubted):
+            doubted[mention] = None
+    for mention in doubted:
+        ledger.doubt(mention)
+
+
+def is_alone(mention: Mention, ledger: Ledger) -> bool:
+    """Whether a cell was tied by itself, and not with its line or as the term after ±."""
+    return "aligned table" not in ledger.ties[mention].evidence and mention.joint != "±"
+
+
+def _is_own_formula(cells: Lattice, spot: Spot, tied: Mapping[Spot, Mention], ledger: Ledger) -> bool:
+    """A formula that explains no line must be announced by the row's label, or use only what stands beside it."""
+    mention = tied[spot]
+    if len(cells.line(spot, 0)) == 1 or says(mention.row_label, words.COMPARING | words.RATIOS | words.PARTS):
+        return True
+    beside = (tied[mate] for axis in (1, 2) for mate in cells.near(spot, axis) if mate in tied)
+    used = set(addresses(ledger.links[mention].base))
+    is_of_its_row = used <= {address for one in beside for address in addresses(ledger.links[one].base)}
+    return is_of_its_row and (spot[2] > 0 or len(cells.line(spot, 0)) <= _SHORT)

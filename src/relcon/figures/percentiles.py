@@ -1,0 +1,117 @@
+"""Cells that show a percentile of samples. Tools define one in several ways, and a report seldom says which."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from decimal import Decimal
+from math import prod
+from typing import NamedTuple
+
+from relcon.figures import chance
+from relcon.figures.arithmetic import PERCENTILE_METHODS, PERCENTILES
+from relcon.figures.lattice import Lattice, Spot
+from relcon.figures.ledger import Ledger
+from relcon.figures.records import Call, Expression
+from relcon.figures.search import TIED, Candidate
+
+_RISK = 0.002  # that the cells are percentiles of some samples by chance
+_NAMED = r"(?i)\b[pq] ?\(?(\d\d?(?:\.\d+)?|99+)\b|\b(\d\d?(?:\.\d+)?)(?:th|st|nd|rd)\b|^(\d\d?(?:\.\d+)?) ?%(?:ile)?$"
+_QUARTILES = {"q1": 25, "median": 50, "q3": 75}
+
+
+class _Reading(NamedTuple):
+    """One way to work a cell out."""
+
+    samples: Candidate  # any summary of them
+    expressions: dict[str, Expression]  # by method
+    fitting: list[str]
+    is_among_neighbours: bool  # of the sample at that rank, as any other definition would be
+
+
+def _percent(label: str) -> Decimal | None:
+    for word in re.findall(r"\w+", label.lower()):
+        if word in _QUARTILES:
+            return Decimal(_QUARTILES[word])
+    if not (found := re.search(_NAMED, label)):
+        return None
+    digits = found[found.lastindex or 0]
+    return Decimal(digits if "." in digits or len(digits) < 3 else f"{digits[:2]}.{digits[2:]}")  # p999
+
+
+def derive_percentiles(cells: Lattice, ledger: Ledger) -> None:
+    asked: dict[Spot, tuple[Decimal, int]] = {}  # each with the axis along which the same samples are shown
+    for spot, search in cells.searches.items():
+        mention, leaf = search.mention, ledger.leaf(search.mention)
+        if spot[2] or None in mention.figure.interval or (leaf is not None and not ledger.index.fields[leaf].aggregate):
+            continue
+        if (percent := _percent(mention.heading)) is not None:
+            asked[spot] = percent, 1
+        elif (percent := _percent(mention.row_label)) is not None:
+            asked[spot] = percent, 0
+    if all(ledger.is_right(cells.searches[spot].mention) for spot in asked):
+        return
+    readings = {spot: _readings(cells, spot, percent, axis, ledger) for spot, (percent, axis) in asked.items()}
+    best = {spot: max(found, key=lambda one: bool(one.fitting)) for spot, found in readings.items() if found}
+    right = [spot for spot, one in best.items() if one.fitting]
+    odds = prod(min(len(PERCENTILE_METHODS) * chance.odds(cells.searches[spot].figure), 1) for spot in right)
+    is_established = odds <= _RISK and len(right) * 2 > len(best)
+    usual = Counter(method for one in best.values() for method in one.fitting)
+    of_rank: dict[Decimal, Counter[str]] = defaultdict(Counter)
+    for spot in right:
+        of_rank[asked[spot][0]].update(["", *best[spot].fitting])
+    for spot, reading in best.items():
+        mention = cells.searches[spot].mention
+        is_placed = _are_samples(ledger.leaf(mention), ledger)  # the rest of the table leads to these samples
+        if ledger.is_right(mention) or not (is_established or is_placed):
+            continue
+        method, others = max(reading.fitting or reading.expressions, key=usual.__getitem__), of_rank[asked[spot][0]]
+        is_one_method = others[method] == others[""] > 1
+        is_off = is_one_method or not reading.is_among_neighbours
+        if reading.fitting or (is_established and is_off and len(readings[spot]) == 1):
+            ledger.tie(mention, reading.expressions[method], reading.samples.factor, ("aligned table",))
+        elif is_placed and not is_off:
+            ledger.doubt(mention)
+
+
+def _are_samples(leaf: int | None, ledger: Ledger) -> bool:
+    return leaf is not None and ledger.index.fields[leaf].aggregate in ("mean", "median", "min", "max", *PERCENTILES)
+
+
+def _samples(cells: Lattice, spot: Spot, axis: int, ledger: Ledger) -> list[Candidate]:
+    """The samples of the cell's own tie, or else of the cells beside it, or else those that its labels name best."""
+    search, index = cells.searches[spot], ledger.index
+
+    for spots in ([spot], cells.near(spot, axis)):
+        tied = (ledger.leaf(cells.searches[one].mention) for one in spots)
+        if found := search.candidates(leaf for leaf in tied if leaf is not None and _are_samples(leaf, ledger)):
+            break
+    else:
+        medians = (leaf for leaf in search.leaves if index.fields[leaf].aggregate == "median")
+        found = search.candidates(medians)
+        found = [one for one in found if one.score >= found[0].score - TIED]
+    distinct = {(index.groups[one.leaf], index.fields[one.leaf].steps): one for one in found}
+    return list(distinct.values())[:3]
+
+
+def _readings(cells: Lattice, spot: Spot, percent: Decimal, axis: int, ledger: Ledger) -> list[_Reading]:
+    low, high = chance.span(cells.searches[spot].figure)
+    found = []
+    for samples in _samples(cells, spot, axis, ledger):
+        summary = ledger.index.expression(samples.leaf)
+        assert isinstance(summary, Call)
+        if len(ordered := ledger.ordered(summary.operands)) < 2:
+            continue
+        scale = float(samples.factor)
+        values = {name: float(pick(percent, ordered)) * scale for name, pick in PERCENTILE_METHODS.items()}
+        at = int((len(ordered) - 1) * percent / 100)
+        beside = [float(value) * scale for value in ordered[max(at - 1, 0) : at + 3]]
+        found.append(
+            _Reading(
+                samples,
+                {name: Call(name, (percent, *summary.operands)) for name in values},
+                [name for name, value in values.items() if low <= value <= high],
+                percent != 50 and min(beside) <= high and low <= max(beside),
+            )
+        )
+    return found
