@@ -208,7 +208,9 @@ def test_init_leaves_no_cycle_of_a_crate(bundle):
 
 
 @pytest.mark.parametrize(
-    ("size", "is_false"), [(6, False), ("6", False), ("6 bytes", False), ("1 kB", False), (600, True), ("5 B", True)]
+    ("size", "is_false"),
+    [(size, False) for size in (6, "6", "6 bytes", "1 kB", "0.006 KB", "0,01 KiB", "small")]
+    + [(size, True) for size in (600, "5 B", "1,024", "2 kB", "0.5KiB", "1.0 MB")],
 )
 def test_a_size_counts_where_a_crate_states_no_checksum(size, is_false, tmp_path):
     (tmp_path / "a.txt").write_text("alpha\n")

@@ -1,11 +1,13 @@
 """What relcon cannot see for certain is doubtful, or is named in the coverage."""
 
+import base64
 import gzip
 import io
 import json
 import tarfile
 import time
 import zipfile
+from urllib.parse import quote_plus
 
 import docx
 import openpyxl
@@ -264,3 +266,128 @@ def test_a_guessable_password_counts_beside_a_real_server(settings, expected, tm
     report = relcon.check(tmp_path)
     assert report.conforms == (expected != "blocked")
     assert ("taken for a dummy" in named(report)) == (expected == "named")
+
+
+def gaps_of(folder, **files):
+    for name, content in files.items():
+        (folder / name.replace("_", ".")).write_bytes(content if isinstance(content, bytes) else content.encode())
+    report = relcon.check(folder)
+    return report, {gap.reason: gap.subjects for gap in report.coverage.gaps if not gap.proviso}
+
+
+def test_web_links_are_counted_and_named_without_their_queries(tmp_path):
+    page = "[a](https://a.test/x?sig=q81) [b](//b.test/) [again](//b.test/) [c](mailto:k@c.test) `[d](http://d.test)`"
+    report, gaps = gaps_of(tmp_path, a_md=page, b_html=f"<a href='ftp://kim@e.test/{TOKEN}'>e</a>")
+    assert gaps == {
+        "3 web links were not followed, since relcon stays offline.": (
+            "//b.test/",
+            "ftp://e.test/[CREDENTIAL]",
+            "https://a.test/x",
+        )
+    }
+    assert all(predicate.status != "incomplete" for predicate in report.predicates)
+
+
+NAMED_PAGE = pdf(lambda canvas: canvas.showPage()).replace(b"/Type /Catalog", b"/Dests<</fit[0/Fit]>>/Type/Catalog")
+
+
+@pytest.mark.parametrize(
+    ("targets", "outcome"),
+    [
+        ("p.pdf#page=1 p.pdf#zoom=50&page=01 p.pdf#1 p.pdf#view=Fit p.pdf#fit p.pdf#nameddest=fit&zoom=9", "sound"),
+        ("p.pdf#page=2 p.pdf#page=0 p.pdf#7 p.pdf#methods p.pdf#zoom=50&nameddest=gone", "broken"),
+        ("i.svg#tick i.svg#svgView(viewBox(0,0,1,1)) i.svg#gh-dark-mode-only", "sound"),
+        ("i.svg#cross", "broken"),
+        ("run.py#L9 s.qmd#sec-fit", "named"),
+    ],
+)
+def test_a_place_in_a_linked_file(targets, outcome, tmp_path):
+    page = " ".join(f"[x](<{target}>)" for target in targets.split())
+    files = {"p_pdf": NAMED_PAGE, "i_svg": SVG.format('<g id="tick"/>'), "run_py": "pass", "s_qmd": "Tea"}
+    report, gaps = gaps_of(tmp_path, a_md=page, **files)
+    broken = [finding for finding in report.findings if finding.code == "SIP_RC_ASSET_UNREACHABLE"]
+    assert len(broken) == len(targets.split()) * (outcome == "broken")
+    assert sum(map(len, gaps.values())) == len(targets.split()) * (outcome == "named")
+
+
+@pytest.mark.parametrize(
+    ("is_named", "texts"),
+    [
+        (True, "We asked eight clinics.|One in five left.|Two-thirds agreed.|Sales doubled.|Zweiundvierzig."),
+        (
+            True,
+            "Trois essais ont échoué.|Fallaron cuarenta.|Ventitré prove.|共有九十五人。|三个测试失败。|Было три сбоя.",
+        ),
+        (False, "It is one of the best.|We compare two approaches.|These three differ.|A two-step plan, due once."),
+        (False, "Der zweite Zweifel.|这是一个十分好的第三方工具。|The tree is a quarantine venture.|Rates α and β."),
+    ],
+)
+def test_which_words_are_named_as_numbers(is_named, texts, tmp_path):
+    for text in texts.split("|"):
+        assert ("in words" in named(gaps_of(tmp_path, a_md=text)[0])) == is_named, text
+
+
+@pytest.mark.parametrize(
+    ("label", "sentence", "outcome"),
+    [
+        ("failed", "Three of the tests failed.", "blocked"),
+        ("tests failed", "Overall, only one of the 12 tests failed.", "blocked"),
+        ("failed", "- Seven checks have failed\n- Tea", "blocked"),
+        ("fehlgeschlagen", "Drei der Tests sind fehlgeschlagen.", "blocked"),
+        ("测试失败", "共有三个测试失败。", "blocked"),
+        ("failed", "Two of the tests failed.", "clean"),
+        ("failed", "One of the tests that failed is flaky.", "clean"),
+        ("failed", "Last year three tests failed.", "named"),
+        ("failed", "Nine never failed.", "named"),
+        ("nurses", "Five of the nurses, all new, left.", "named"),
+    ],
+)
+def test_a_count_in_words_before_its_label(label, sentence, outcome, tmp_path):
+    manifest = MANIFEST.format(name="a.md").replace("Score", label)
+    page = f"{label}: 2\n\n{sentence}\n"
+    report, _ = gaps_of(tmp_path, a_md=page, books_csv="item,amount\ntea,2\n", release_yaml=manifest)
+    assert (report.conforms, "in words" in named(report)) == (outcome != "blocked", outcome == "named")
+
+
+ENCODINGS = {
+    "Base64": base64.b64encode,
+    "wrapped": lambda text: base64.encodebytes(b"# Settings\n" * 9 + text).strip(),
+    "twice": lambda text: base64.urlsafe_b64encode(base64.b64encode(text)),
+    "hexadecimal": lambda text: text.hex().encode(),
+    "escapes": lambda text: b"".join(b"\\x%02x" % byte for byte in text),
+    "percent": lambda text: b"".join(b"%%%02X" % byte for byte in text),
+    "query": lambda text: quote_plus(text).replace("_", "%5F").encode(),
+}
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_an_encoded_secret_is_found_and_masked_whole(encoding):
+    for text in (f"use {TOKEN}", "DB_PASSWORD=Vt7qLw20zR", "postgres://kim:Vt7qLw20zR@db/shop"):
+        assert Scanner().mask_bytes(b'x "%b" y' % ENCODINGS[encoding](text.encode())) == b'x "[CREDENTIAL]" y'
+    for text in (b"DB_PASSWORD=your-password", b"The quick brown fox jumps over the lazy dog"):
+        assert not Scanner().scan(ENCODINGS[encoding](text), "notes")
+
+
+def test_a_file_that_is_named_for_secrets_is_named(tmp_path):
+    files = dict.fromkeys(("token_txt", "prod_env", "_env_example", "token_py", "monkey_txt"), "qhzvkwpt")
+    assert list(gaps_of(tmp_path, **files)[1].values()) == [("prod.env", "token.txt")]
+
+
+def test_a_token_with_the_escapes_of_latex_is_found():
+    assert Scanner().scan(rf"Use \texttt{{{TOKEN}}}.".replace("_", r"\_").encode(), "paper.tex")
+
+
+def test_macros_are_named_as_not_scanned(tmp_path):
+    (tmp_path / "a.docm").write_bytes(word(lambda document: None))
+    with zipfile.ZipFile(tmp_path / "a.docm", "a") as archive:
+        archive.writestr("word/vbaProject.bin", b"\xd0\xcf")
+    assert ("a.docm (its macros)",) in gaps_of(tmp_path)[1].values()
+
+
+def test_a_highlight_lies_over_the_shading():
+    def paint(document):
+        font = document.add_paragraph().add_run("Score: 95").font
+        font.color.rgb, font.highlight_color = docx.shared.RGBColor(255, 255, 255), docx.enum.text.WD_COLOR_INDEX.BLACK
+        font.element.rPr.append(docx.oxml.parse_xml(f'<w:shd {docx.oxml.ns.nsdecls("w")} w:fill="FFFFFF"/>'))
+
+    assert shown(read("a.docx", word(paint))) == ["45", "95"]

@@ -56,6 +56,12 @@ class Link(NamedTuple):
         path, fragment = _parts(target)
         return cls(target, path, fragment, place)
 
+    @property
+    def is_remote(self) -> bool:
+        """Whether it names a server, as an address for mail or inline data does not."""
+        scheme, slashes, _ = self.target[:16].partition("//")
+        return self.path is None and bool(slashes) and (not scheme or (scheme[:-1].isalnum() and scheme[-1] == ":"))
+
 
 @lru_cache(maxsize=1024)
 def _parts(target: str) -> tuple[str | None, str]:
@@ -109,7 +115,6 @@ class Document:
 
     tree: Tree | None = None  # JSON, JSON Lines, YAML and TOML have one
     source: SourceText | None = None  # text formats have one
-    has_anchors = False  # whether a link into this format can be checked against `anchors`
     has_strict_rows = False  # whether a row longer than its header means that a delimiter was misread
 
     def __init__(self, path: str) -> None:
@@ -175,9 +180,13 @@ class Document:
         return []
 
     @cached_property
-    def anchors(self) -> frozenset[str]:
-        """The fragments that a link to this document may name."""
-        return frozenset()
+    def anchors(self) -> frozenset[str] | None:
+        """The places that a link to this document may name. None if that depends on the viewer."""
+        return None
+
+    def anchor_in(self, fragment: str) -> str:
+        """The place that a link's fragment names. Empty if it only says how to show the document."""
+        return fragment
 
     @cached_property
     def headings(self) -> list[Heading]:

@@ -64,6 +64,7 @@ class Contents(NamedTuple):
     links: Sequence[FoundLink] = ()
     mentions: Sequence[tuple[str, Location | None]] = ()
     symbols: Sequence[Symbol] = ()
+    remote_links: Sequence[str] = ()
     problem: tuple[str, Location | None] | None = None
     binaries: Sequence[str] = ()  # its parts that are not text, and so were not scanned; "" is the whole file
     hollow: str | None = None  # pointer, empty or page
@@ -147,6 +148,7 @@ class Reader:
                 list(self._links(document)),
                 list(self._mentions([document])),
                 _symbols(document) if kind == "xlsx" else [],
+                tuple({link.target for link in document.links if link.path is None and link.is_remote}),
                 unread=tuple(document.unread),
             )
         except (InputError, LimitError) as error:
@@ -159,7 +161,9 @@ class Reader:
         if kind in BINARY_FORMATS and b"/embeddings/" in data:
             from relcon.scanning.packed import scan_embedded
 
-            return _with_packed(contents, scan_embedded(self.scanner, data, path), path)
+            contents = _with_packed(contents, scan_embedded(self.scanner, data, path), path)
+        if kind in BINARY_FORMATS and b"/vbaProject.bin" in data:
+            return contents._replace(binaries=[*contents.binaries, "its macros"])
         return None if contents == _NOTHING else contents
 
     def _packed(self, file: IO[bytes], path: str) -> Contents:
@@ -186,7 +190,7 @@ class Reader:
             if link.path is None or link.target in sound:
                 continue
             leads_to, fault = self.paths.resolve(link.path, folder) if link.path else (document.path, None)
-            is_known_anchor = leads_to == document.path and link.fragment in document.anchors
+            is_known_anchor = leads_to == document.path and link.fragment in (document.anchors or ())
             fragment = "" if is_known_anchor or link.fragment.lower() == "top" else link.fragment
             if fault is None:
                 sound.add(link.target)

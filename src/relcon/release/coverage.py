@@ -69,8 +69,8 @@ def _in_the_manifest(bundle: Observation) -> Iterator[Gap]:
     graph = bundle.graph
     if bundle.manifest is None:
         yield Gap(
-            "There is no release.yaml, so only figures, links, file names and credentials were checked. "
-            "Statuses, claims, lineage and modes were not checked; `relcon init` drafts a manifest.",
+            "There is no release.yaml, so only figures, links, file names and credentials of known forms "
+            "were checked. Statuses, claims, lineage and modes were not checked; `relcon init` drafts a manifest.",
             proviso="no manifest",
         )
     absent = (artifact for artifact in Artifact.all(graph) if artifact.digest is None)
@@ -106,7 +106,10 @@ def _in_the_signing(bundle: Observation) -> Iterator[Gap]:
     if not has_trust:
         reason = "Approvals were not checked, and lift nothing, without --trust."
         yield from gap(reason, approval_paths(bundle.inventory), Approval)
-    if not bundle.node.is_verifying:
+    if bundle.node.is_verifying:
+        yield Gap("A secret with no known form and no telling name beside it would not have been found.")
+        yield Gap("A newer version, or a retraction that the trust file does not list, would not be known.")
+    else:
         if Seal.all(graph):
             lacks = () if has_trust else (f"{Attestation.__name__}.signers",)
             reason = "Who sealed this release was not judged; `relcon verify` does that."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container
 
 from relcon.documents.document import LAYOUT
@@ -20,6 +21,15 @@ from relcon.release.coverage import gap
 from relcon.release.observation import Observation
 
 _MARKUP = FORMATS_WITH_LINKS - BINARY_FORMATS  # scanned as plain text even if it cannot be parsed
+_STORES_OF_SECRETS = (".env", "key", "secret", "credential", "passw", "token")
+
+
+def _is_named_for_secrets(path: str) -> bool:
+    """Not source code about them, such as `tokens.py`, nor a template such as `.env.example`."""
+    word = r"(?:secrets?|credentials?|passw(?:or)?ds?|token|api_?keys?|key)"
+    store = rf"(?:.*[._-])?{word}(?:\.(?:txt|json|ya?ml|toml|ini|cfg|conf|csv|properties))?"
+    settings = r".*\.env(?:\.(?!example|sample|template|dist)\w+)?"
+    return re.fullmatch(f"{store}|{settings}", path.rpartition("/")[2].lower()) is not None
 
 
 def record_unread(bundle: Observation, found: dict[str, Contents], inspected: Container[str]) -> None:
@@ -47,6 +57,11 @@ def record_unread(bundle: Observation, found: dict[str, Contents], inspected: Co
     bundle.gaps += gap("These releases inside archives were not judged; check each archive itself.", packed)
     weak = (path for path, contents in found.items() if contents.has_weak_password)
     bundle.gaps += gap("A guessable password in these files was taken for a dummy.", weak)
+    names = "\n".join(bundle.inventory.files).lower()
+    if any(hint in names for hint in _STORES_OF_SECRETS):
+        stores = (path for path in bundle.inventory.files if _is_named_for_secrets(path))
+        reason = "The names of these files suggest secrets. One with no known form and no telling name is not found."
+        bundle.gaps += gap(reason, (path for path in stores if not (path in found and found[path].disclosures)))
     _record_unscanned(bundle, found, inspected)
 
 

@@ -7,7 +7,7 @@ from base64 import b64decode
 from collections.abc import Callable
 from typing import NamedTuple
 
-from relcon.scanning import assignments, columns, private_keys, providers
+from relcon.scanning import assignments, columns, encodings, private_keys, providers
 from relcon.scanning.assignments import Spans
 from relcon.scanning.values import is_dummy, is_name, is_placeholder, is_random
 from relcon.scanning.weak import is_real_host, is_weak
@@ -23,6 +23,8 @@ class Detector(NamedTuple):
     kind: str
     pattern: str
     read: Reader = lambda data, start, end: [(start, end)]
+    # In place of `read`: what an encoded run says, which is then scanned itself, and the span of that run.
+    decode: Callable[[bytes, int], tuple[bytes, int, int]] | None = None
 
 
 def _if(confirms: Callable[[str, str], bool]) -> Reader:
@@ -105,7 +107,6 @@ DETECTORS = (
     Detector("credential", "private key", private_keys.PUTTY),
     Detector("credential", "access token", providers.PREFIXED, providers.token_at),
     Detector("credential", "access token", providers.INFIXED, providers.token_at),
-    Detector("credential", "access token", providers.ENCODED, providers.encoded_token_at),
     Detector(
         "credential",
         "authorization header",
@@ -115,7 +116,7 @@ DETECTORS = (
     Detector(
         "credential",
         "password in an address",
-        r"""://[^\s:/@"'<>]*:([^\s/@"<>]+(?:@[^\s/@"<>,:]+)?)@[\w\[]""",
+        r""":\\?/\\?/[^\s:/@"'<>]*:([^\s/@"<>]+(?:@[^\s/@"<>,:]+)?)@[\w\[]""",
         _login_at,
     ),
     Detector("credential", "password", assignments.ASSIGNED_PASSWORD, assignments.assigned_password),
@@ -124,6 +125,10 @@ DETECTORS = (
     Detector("credential", "password", r'"auth\\?" ?: ?\\?"([A-Za-z0-9+/]{12,}=*)', _if(_is_encoded_login)),
     Detector("credential", "password", columns.HEADING, columns.passwords_below),
     Detector("credential", "API key", assignments.NAMED_KEY, assignments.named_key),
+    Detector("credential", "Base64", encodings.BASE64, decode=encodings.base64_at),
+    Detector("credential", "hexadecimal", encodings.HEXADECIMAL, decode=encodings.hexadecimal_at),
+    Detector("credential", "escapes", encodings.ESCAPED, decode=encodings.hexadecimal_at),
+    Detector("credential", "percent escapes", encodings.PERCENT, decode=encodings.percent_at),
     Detector(
         "email", "e-mail address", r"([\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})\b", _if(_is_email)
     ),

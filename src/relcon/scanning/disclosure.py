@@ -23,10 +23,11 @@ if TYPE_CHECKING:
     from relcon.documents.document import Document
 
 # Markup can split or escape a secret, so these are scanned both as written and as displayed.
-_MARKUP_FORMATS = ("markdown", "html", "svg")
+_MARKUP_FORMATS = ("markdown", "html", "svg", "latex", "notebook")
 _CHUNK = 16 * MIB
 _OVERLAP = 16 * 1024
 _LOOKAHEAD = 256
+_ENCODINGS_UNDONE = 3
 _NAMES_AT_ONCE = 1_000
 
 
@@ -80,9 +81,10 @@ def _starting_together(category: str) -> Any:
     return patterns
 
 
-def _confirmed(data: bytes, category: str) -> Iterator[_Match]:
+def _confirmed(data: bytes, category: str, depth: int = 0) -> Iterator[_Match]:
+    """`depth` is how many encodings were undone to get the data."""
     detectors, search = _search_for(category)
-    position = 0
+    position = decoded_to = 0
     while detectors and (candidate := search(data, position)):
         # Where one detector sees nothing, another may: at this place, or inside what the first one looked at.
         start = candidate.start()
@@ -91,7 +93,16 @@ def _confirmed(data: bytes, category: str) -> Iterator[_Match]:
             detector = detectors[index]
             if match := _compiled(detector.pattern).match(data, start):
                 group = match.span(1)
-                spans = detector.read(data, *group)
+                if not detector.decode:
+                    spans = detector.read(data, *group)
+                elif group[0] < decoded_to or depth == _ENCODINGS_UNDONE:
+                    continue
+                else:
+                    text, first, decoded_to = detector.decode(data, group[0])
+                    if not (inner := next(_confirmed(text, category, depth + 1), None)):
+                        continue
+                    spans = [(first, decoded_to)]
+                    detector = detector._replace(kind=f"{inner.detector.kind}, in {detector.kind}")
                 yield from (_Match(first, last, detector) for first, last in spans)
                 if spans and spans[0][0] <= group[0]:
                     position = max(position, spans[0][1])

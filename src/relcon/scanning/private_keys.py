@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import binascii
 import re
 from collections.abc import Iterator, Sequence
+
+from relcon.scanning.encodings import base64_at, hexadecimal_at
 
 _SEQUENCE = rb"\x30(?:[\x20-\x7f]|\x81.|\x82..)"
 _STRUCTURES = (
@@ -36,16 +37,8 @@ def is_private_key(data: bytes) -> bool:
 
 
 def encoded_key_at(data: bytes, start: int, _: int) -> list[tuple[int, int]]:
-    # A line that is wrapped is full, so a short one is the last.
-    lines = rb"(?:[\w+/-]{60,}+(?:\r?\n[ \t]*|\\n)(?=[\w+/-]+=*(?:[\r\n\\\"']|\Z)))*[\w+/-]+=*"
-    if not (whole := re.compile(lines).match(data, start)) or len(whole[0]) < 64:
-        return []
-    head = whole[0][:56]
-    try:
-        decoded = binascii.a2b_hex(head) if head.startswith(b"30") else binascii.a2b_base64(head)
-    except binascii.Error:
-        return []
-    return [whole.span()] if is_private_key(decoded) else []
+    decoded, _, end = (hexadecimal_at if data.startswith(b"30", start) else base64_at)(data, start)
+    return [(start, end)] if end - start >= 64 and is_private_key(decoded) else []
 
 
 def json_web_key_at(data: bytes, start: int, end: int) -> list[tuple[int, int]]:

@@ -5,7 +5,6 @@ The search looks for the prefixes alone, since compiling every whole form would 
 
 from __future__ import annotations
 
-import binascii
 import re
 from functools import cache
 from typing import NamedTuple
@@ -123,9 +122,6 @@ _PREFIXES = "|".join(form.prefix for form in FORMS if not form.lead)
 _INFIXES = "|".join(form.prefix for form in FORMS if form.lead)
 PREFIXED = rf"{_BEFORE}((?:{_PREFIXES})[\w+/=.~$-]{{10}})"
 INFIXED = rf"((?:{_INFIXES})[\w+/=.~$-]{{10}})"
-# Three bytes of ASCII text in Base64. Six such groups in a row are hardly ever a picture or a digest.
-_TEXT_GROUP = "[I-Za-f][C-HS-Xi-nyz0-3][ABEFIJMNQRUVYZcdghklopstwx014589][A-Za-z0-9+/]"
-ENCODED = rf"(?:^|[^A-Za-z0-9+/])((?:{_TEXT_GROUP}){{6}}[A-Za-z0-9+/]*=*)"
 _LONGEST_LEAD = 16
 _LONGEST_TOKEN = 16 * 1024
 
@@ -139,13 +135,6 @@ def token_at(data: bytes, start: int, _: int) -> list[tuple[int, int]]:
         if lead and judged and _is_token(form, judged[1].decode()) and not _is_inside_encoded_data(data, start):
             return [(start - len(lead[0]), (rest.match(data, start) or judged).end())]
     return []
-
-
-def encoded_token_at(data: bytes, start: int, end: int) -> list[tuple[int, int]]:
-    """A token in Base64, as Kubernetes and CI settings store one."""
-    digits = data[start : min(end, start + _LONGEST_TOKEN)].rstrip(b"=")
-    decoded = binascii.a2b_base64(digits[: len(digits) - (len(digits) % 4 == 1)] + b"==")
-    return [(start, end)] if token_at(decoded, 0, 0) else []
 
 
 def _forms_starting(text: bytes) -> list[Form]:

@@ -46,7 +46,6 @@ def _unindented(text: str) -> str:
 
 
 class _SitePage(MarkdownDocument):
-    has_anchors = False  # the generator makes its own
     shows_front_matter = False
     markup: str  # a pattern for what is not displayed
     computed: str  # and for what prints something that is not in the file
@@ -59,6 +58,10 @@ class _SitePage(MarkdownDocument):
     @cached_property
     def links(self) -> list[Link]:
         return [self._on_site(link) for link in self._written_links()]
+
+    @cached_property
+    def anchors(self) -> None:
+        """The generator makes its own."""
 
     @cached_property
     def unread(self) -> list[str]:

@@ -139,7 +139,7 @@ class MarkdownDocument(MarkupDocument):
                 yield Link.to(target, Location(self.path) if found < 0 else self.source.location(found, position))
 
     @cached_property
-    def anchors(self) -> frozenset[str]:
+    def anchors(self) -> frozenset[str] | None:
         anchors = {"", "top"}
         if "<" in self.source.text:
             anchors.update(markup.element_ids(self._html))

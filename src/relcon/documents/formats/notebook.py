@@ -146,6 +146,8 @@ class Notebook(_Joined):
         has_attachments = any(cell.get("attachments") for cell in self._cells or ())
         kinds += ["pictures"] * (has_attachments or any(form.startswith("image/") for form in forms))
         kinds += ["error output"] * any(one.get("name") == "stderr" or "traceback" in one for one in outputs)
+        printed = (link for part, document in self._parts if part.is_output for link in document.links)
+        kinds += ["links to the server that ran a notebook"] * any(map(_is_served, printed))
         return list(dict.fromkeys(kinds))
 
     @cached_property
@@ -163,7 +165,7 @@ class Notebook(_Joined):
             self._to_source(link)._replace(place=_Moved(part, link.place))
             for part, document in self._parts
             for link in document.links
-            if not self._is_attached(part, link) and not (part.is_output and _is_served(link))
+            if not self._is_attached(part, link) and not (part.is_output and (link.path == "" or _is_served(link)))
         ]
 
     def _to_source(self, link: Link) -> Link:
@@ -183,7 +185,7 @@ class Notebook(_Joined):
 
 def _is_served(link: Link) -> bool:
     """Whether an output's link led to the running server, as a dashboard's does, and not to a file."""
-    return link.path is not None and (link.target.startswith(("/", "blob:")) or not extension_of(link.path))
+    return bool(link.path) and (link.target.startswith(("/", "blob:")) or not extension_of(link.path or ""))
 
 
 def _moved(table: Table, part: _Part, offset: int) -> Table:

@@ -45,7 +45,7 @@ class ParquetDocument(Document):
             while any(pyarrow.types.is_struct(column.type) for column in table.columns):
                 table = table.flatten()
             rows += [tuple(map(marks.clean, table.column_names))] if not rows else []
-            rows += zip(*map(_texts, table.columns), strict=True)
+            rows += zip(*map(self._texts, table.columns), strict=True)
         return rows or [tuple(map(marks.clean, file.schema_arrow.names))]
 
     @cached_property
@@ -65,13 +65,15 @@ class ParquetDocument(Document):
         column = self.text.count(marks.CELL, row_start, start)
         return Location(self.path, self.text.count(marks.ROW, 0, start) + 1, column + 1)
 
+    def _texts(self, column: Any) -> list[str]:
+        """Arrow writes a float with the fewest digits that identify it at its own width, as a CSV file would have it."""
+        import pyarrow
 
-def _texts(column: Any) -> list[str]:
-    """Arrow writes a float with the fewest digits that identify it at its own width, as a CSV file would have it."""
-    import pyarrow
-
-    try:
-        cells = column.cast(pyarrow.large_string()).to_pylist()
-    except (pyarrow.ArrowNotImplementedError, pyarrow.ArrowInvalid):
-        cells = ["" if cell is None or isinstance(cell, bytes) else str(cell) for cell in column.to_pylist()]
-    return [marks.clean(cell or "") for cell in cells]
+        try:
+            cells = column.cast(pyarrow.large_string()).to_pylist()
+        except (pyarrow.ArrowNotImplementedError, pyarrow.ArrowInvalid):
+            stored = column.to_pylist()
+            cells = ["" if cell is None or isinstance(cell, bytes) else str(cell) for cell in stored]
+            if any(isinstance(cell, bytes) for cell in stored):
+                self.unread = ["binary columns"]
+        return [marks.clean(cell or "") for cell in cells]

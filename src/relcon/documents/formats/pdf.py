@@ -6,6 +6,7 @@ import ctypes
 import re
 import unicodedata
 from collections.abc import Hashable, Iterator
+from functools import cached_property
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
 _WITHOUT_TEXT = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_HIGHLIGHT)
 _SMALLEST_TYPE = 1.5  # points
+_LONGEST_NAME = 2048  # bytes
 
 
 class _Page(NamedTuple):
@@ -39,7 +41,7 @@ class _Page(NamedTuple):
 class PdfDocument(PagedDocument):
     def __init__(self, data: bytes, path: str) -> None:
         super().__init__(path)
-        self.hidden, self.links = [], []
+        self.hidden, self.links, self._data = [], [], data
         try:
             with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
                 pages = self._read(pdf)
@@ -52,6 +54,21 @@ class PdfDocument(PagedDocument):
             self.write(text)
         if not any(pages):
             self.unreadable = "has no visible text: it is a scan or a picture, and a recognised text layer is not seen"
+
+    @cached_property
+    def anchors(self) -> frozenset[str]:
+        with _PDFIUM, pypdfium2.PdfDocument(self._data) as pdf:
+            return frozenset([*(f"page={index + 1}" for index in range(len(pdf))), *_destinations(pdf)])
+
+    def anchor_in(self, fragment: str) -> str:
+        """A page or a named destination, among the parameters of RFC 8118."""
+        for key, equals, value in (parameter.partition("=") for parameter in re.split("[&#]", fragment)):
+            name = value if equals else key
+            if key.lower() == "page" or (not equals and name.isdecimal() and name not in self.anchors):
+                return f"page={name.lstrip('0') or 0}"
+            if key.lower() == "nameddest" or not equals:
+                return name
+        return ""
 
     def _read(self, pdf: Any) -> list[list[Word]]:
         if len(pdf) > LIMITS.pdf_pages:
@@ -194,6 +211,14 @@ def _annotations(page: Any) -> Iterator[_Annotation]:
         is_written = kind in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT) and any(texts)
         yield _Annotation("\n".join(texts).strip(), is_shown and has_look, is_shown and is_written and not has_look)
         raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _destinations(pdf: Any) -> Iterator[str]:
+    name = ctypes.create_string_buffer(_LONGEST_NAME)
+    for index in range(raw.FPDF_CountNamedDests(pdf)):
+        size = ctypes.c_long(len(name))
+        if raw.FPDF_GetNamedDest(pdf, index, name, ctypes.byref(size)) and size.value > 0:
+            yield name.raw[: size.value - 2].decode("utf-16-le", "replace")
 
 
 def _link_targets(pdf: Any, page: Any) -> Iterator[str]:

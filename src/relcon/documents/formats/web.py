@@ -26,7 +26,6 @@ class MarkupDocument(SignedDocument):
     """A format that a browser displays."""
 
     source: SourceText
-    has_anchors = True
     is_styled = True  # whether every viewer applies its styles
 
     def __init__(self, data: bytes, path: str) -> None:
@@ -97,7 +96,9 @@ class HtmlDocument(MarkupDocument):
 
 
 class SvgDocument(HtmlDocument):
-    has_anchors = False  # a fragment can also name a view
+    def anchor_in(self, fragment: str) -> str:
+        """A fragment can also give a view or a time, or tell GitHub which of its themes the picture is for."""
+        return "" if re.match(r"svgView\(|xywh=|t=|gh-(?:dark|light)-mode-only$", fragment) else fragment
 
     @cached_property
     def _html(self) -> str:

@@ -145,6 +145,13 @@ def is_subject(text: str, label_start: int, value_start: int) -> bool:
     return is_first and not re.search(r"\bof\W*\Z|[<>≤≥]", text[label_start:value_start])
 
 
+def opening_of_sentence(text: str, position: int) -> int:
+    """Where the sentence around a position starts, past words such as "Overall, only"."""
+    start = max(position - 80, 0)
+    lead = rf"(?:\A|\n\n|[\x1c-\x1f\v\f。]|[.!?]\s)\s*(?:(?:{_SUMMING_UP})\W*)?(?:(?:only|just|exactly) |共有|有)?"
+    return max((found.end() for found in re.compile(lead).finditer(text, start, position)), default=position)
+
+
 def _starts_line(text: str, start: int) -> bool:
     """Whether a position is in a heading, or has at most two words before it on its line."""
     pattern = re.compile(rf"(?:\A|[{LINE_END}]){SPACE}*+(?:\S++{SPACE}*+){{0,2}}\Z|\v[^\n\f]*+\Z")

@@ -8,17 +8,25 @@ from decimal import Decimal
 
 from relcon.documents import marks
 from relcon.documents.document import Document, Reading
-from relcon.documents.lookup.labels import Follower, followers, is_subject, past_words
-from relcon.documents.lookup.phrases import Scope
+from relcon.documents.lookup.labels import Follower, followers, is_subject, opening_of_sentence, past_words
+from relcon.documents.lookup.phrases import Scope, occurrences
 from relcon.documents.lookup.spelling import past_parted_sign, spelled_at, with_outer_sign
 from relcon.documents.marks import LINE_END, SPACE
 from relcon.documents.numbers import MISSING_WORDS, Number, Written, number_at
+from relcon.documents.words import is_noun
 from relcon.model.errors import InputError
 from relcon.model.location import Place, locate
 
 ARROW = " ?(?:→|->|=>) ?"
 _COUNTING_WORD = "points|pts|[分点點个個件人名次项項份例점명개건]?(?:です|でした|입니다|이다)?"
 _WORKING = r"(?:\(*+\d[\d.]*+\)*+[ \t]?[+×/−][ \t]?){1,40}+\d[\d.]*+\)*+[ \t]?=[ \t]?"
+# Between a count and its label: the whole that it is a part of, what it counts, and a verb that only links.
+_BEFORE_LABEL = (
+    r"[个個名项項件例]?\s*(?:(?:(?:out )?of|der|von|des?|sur|dei|delle|dos|das|van)\s"
+    r"(?:(?:the|our|these|its|den|los|las|de)\s)?"
+    r"(?:(?:\d+|\w+(?:teen|ty)|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\s)?)?"
+    r"(?:(?P<noun>\w+)\s)??(?:(?:ha(?:s|ve)|is|are|was|were|sind|ist|ont|a|han|hanno|zijn)\s)?"
+)
 
 
 def check_calculated(text: str, place: Place) -> None:
@@ -106,7 +114,23 @@ def numbers_after(
             written = _number_at(document, later)
             if written and scope.holds(label_start, written.end):
                 readings.append(_number_reading(document, written, follower.relation, is_loose=True))
+    for start, end in occurrences(document.folded, label):
+        if (counted := _spelled_before(document, start, end)) and scope.holds(counted.start, end):
+            readings.append(_number_reading(document, counted, "=", is_loose=False))
     return readings
+
+
+def _spelled_before(document: Document, label_start: int, label_end: int) -> Written | None:
+    """The number of a sentence that says nothing else: "Three of the tests failed." The tracer reads only digits."""
+    folded = document.folded
+    if not folded.startswith((".", "!", "。", marks.BLOCK), label_end):
+        return None
+    start = opening_of_sentence(folded, label_start)
+    written = spelled_at(document.text, start) if start < label_start else None
+    if written is None or written.end > label_start:
+        return None
+    between = re.compile(_BEFORE_LABEL).fullmatch(folded, written.end, label_start)
+    return written if between and (not between["noun"] or is_noun(between["noun"])) else None
 
 
 def _spelled_after(document: Document, follower: Follower) -> Written | None:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re2
-
 from relcon.documents.document import Document
-from relcon.facts.release import Action, Claim, EntryResult, FigureDemand, FigurePage, TableExcerpt
+from relcon.documents.lookup.in_words import quantities_in_words
+from relcon.facts.release import Action, Claim, EntryResult, FigureDemand, FigurePage, ShownNumber, TableExcerpt
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location, locate
@@ -15,14 +14,6 @@ from relcon.release.accounting.bound import BoundNumbers, shown_numbers
 from relcon.release.accounting.scope import FIGURES_FILE, has_figures_file, pages_of, prose_in
 from relcon.release.coverage import gap
 from relcon.release.observation import Observation
-
-# For RE2, which goes through a long text ten times as fast as Python's engine does.
-# Small numbers in words mostly count the parts of the text itself, so those need a sign of being a result.
-_QUANTITY_IN_WORDS = (
-    r"\b(?:eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
-    r"|(?:one|two|three|four|five|six|seven|eight|nine|ten|hundred)[ -]?(?:per ?cent|fold|times (?:\w+er|as|more|less))"
-    r")\b"
-)
 
 
 def record_figures(bundle: Observation, *, at_any_cost: bool = False) -> Account:
@@ -44,7 +35,7 @@ def record_figures(bundle: Observation, *, at_any_cost: bool = False) -> Account
         try:
             numbers = BoundNumbers(document := bundle.document(path), bound.get(path, []))
             account.documents[path] = document
-            if path in pages and re2.search(_QUANTITY_IN_WORDS.encode(), document.folded.encode(errors="replace")):
+            if path in pages and _has_unbound_words(document, bound.get(path, [])):
                 in_words.append(path)
             if path in pages and not at_any_cost and numbers.leave_more_than(LIMITS.numbers_checked):
                 account.page(path, limit_passed=LIMITS.numbers_checked)
@@ -71,8 +62,20 @@ def record_figures(bundle: Observation, *, at_any_cost: bool = False) -> Account
         _record_entries(account)
     bundle.graph.link()
     account.gaps += _gaps(bundle, pages, unread)
-    account.gaps += gap("Numbers that these documents write in words were not traced.", in_words)
+    account.gaps += gap("Any numbers that these documents write in words were not traced.", in_words)
     return account
+
+
+def _has_unbound_words(document: Document, bound: list[ShownNumber]) -> bool:
+    read: set[int] = set()
+    for start in quantities_in_words(document.text, document.folded):
+        for shown in () if read else bound:
+            match shown._place:
+                case (Document(), int(first), int(end)):
+                    read.update(range(first, end))
+        if start not in read:
+            return True
+    return False
 
 
 def _record_entries(account: Account) -> None:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any
 from urllib.parse import unquote
 
+from relcon.facts.release import ListedSize
 from relcon.files.structured import load_tree
 from relcon.model.errors import InputError
-from relcon.model.location import Location
+from relcon.model.location import Location, Place
 from relcon.release.checksums.listing import (
     DIGITS,
     Entry,
@@ -70,7 +73,8 @@ def record_crates(bundle: Observation) -> None:
 
 
 def _entries(bundle: Observation, crate: Crate, listing: str) -> Iterator[Entry]:
-    unverified = []
+    unverified: list[str] = []
+    unmeasured: list[str] = []
     for index, entity in crate.entities.items():
         is_file = any(kind in _FILE_TYPES for kind in as_list(entity.get("@type")))
         if not is_file or not (path := crate.path_of(entity)) or path in bundle.inventory.folders:
@@ -82,10 +86,30 @@ def _entries(bundle: Observation, crate: Crate, listing: str) -> Iterator[Entry]
             yield Entry(path, (crate.tree, "@graph", index, algorithm), algorithm, digest, is_remote)
         if not sound:
             yield Entry(path, (crate.tree, "@graph", index, "@id"), is_remote=is_remote)
-            # A size in any other unit is rounded.
-            size = re.fullmatch(r"([0-9]{1,18})(?: ?B| bytes)?", str(entity.get("contentSize")))
-            if size and path in bundle.inventory.files:
-                record_size(bundle, listing, (crate.tree, "@graph", index, "contentSize"), path, int(size[1]))
+            if path in bundle.inventory.files and (size := entity.get("contentSize")) not in (None, ""):
+                place = (crate.tree, "@graph", index, "contentSize")
+                unmeasured += [] if _record_size(bundle, listing, place, path, str(size)) else [path]
         if sound != stated:
             unverified.append(bundle.sensitive.mask(path))
     bundle.gaps += gap("What their crate states as a checksum of these files is no hexadecimal digest.", unverified)
+    bundle.gaps += gap("What their crate states as the size of these files was not understood.", unmeasured)
+
+
+def _record_size(bundle: Observation, listing: str, place: Place, path: str, stated: str) -> bool:
+    """False if `stated` is no size."""
+    if exact := re.fullmatch(r"(?i)\s*([0-9]{1,18}|[0-9]{1,3}(?:,[0-9]{3}){1,5}) ?(?:B|bytes?)?\s*", stated):
+        record_size(bundle, listing, place, path, int(exact[1].replace(",", "")))
+    elif rounded := re.fullmatch(r"(?i)\s*([0-9]{1,9}(?:\.[0-9]{1,9}|,[0-9]{1,2})?) ?(([KMGT])(i?)B?)\s*", stated):
+        number, unit = Decimal(rounded[1].replace(",", ".")), rounded[2]
+        size, power = Decimal(os.lstat(bundle.inventory.disk_path(path)).st_size), "KMGT".index(rounded[3].upper()) + 1
+        # Programs round up or down, and mean 1000 or 1024 by `k`. The size is written as the crate's own writer would.
+        writings = (
+            context.divide(size, base**power).quantize(number, context=context)
+            for base in ((1024,) if rounded[4] else (1000, 1024))
+            for context in (Context(60, ROUND_FLOOR), Context(60, ROUND_CEILING))
+        )
+        real = min(writings, key=lambda writing: abs(writing - number))
+        bundle.add_fact(
+            ListedSize.add, listing, place, target=path, stated_size=f"{number} {unit}", real_size=f"{real} {unit}"
+        )
+    return bool(exact or rounded)

@@ -161,8 +161,9 @@ class WordDocument(OfficeDocument):
         is_withdrawn = style.is_hidden or style.is_struck
         is_seen = is_toggled or not is_withdrawn
         text = "".join(self._content(element, style, is_seen) for element in run)
-        blends = style.colour == (style.shading or WHITE)
-        if not is_seen or (blends and (style.shading or not self._has_backdrops)):
+        behind = style.highlight or style.shading
+        blends = style.colour == (behind or WHITE)
+        if not is_seen or (blends and (behind or not self._has_backdrops)):
             return ""
         return doubted(text) if is_withdrawn or blends or style.is_tiny else text
 

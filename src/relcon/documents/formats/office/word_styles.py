@@ -19,6 +19,7 @@ class Format(NamedTuple):
     is_tiny: bool = False
     colour: str | None = None
     shading: str | None = None  # the colour behind it
+    highlight: str | None = None  # which is painted over that
     is_raised: bool = False
     is_lowered: bool = False
     font: str | None = None
@@ -40,7 +41,9 @@ def applied(inherited: Format, properties: Element) -> Format:
             inherited = inherited._replace(is_struck=is_on or (name == "dstrike" and inherited.is_struck))
         elif name == "color":
             inherited = inherited._replace(colour=(attribute(child, "val") or "").upper())
-        elif name in ("shd", "highlight"):
+        elif name == "highlight":
+            inherited = inherited._replace(highlight=_HIGHLIGHTS.get(attribute(child, "val") or "none", VARIED))
+        elif name == "shd":
             inherited = inherited._replace(shading=shading_of(child) or inherited.shading)
         elif name == "sz":  # in half points
             inherited = inherited._replace(is_tiny=(attribute(child, "val") or "") in ("0", "1", "2", "3", "4", "5"))
@@ -61,8 +64,6 @@ def shading_of(element: Element) -> str | None:
     if element is None:
         return None
     value = attribute(element, "val") or "clear"
-    if name_of(element) == "highlight":
-        return _HIGHLIGHTS.get(value, VARIED)
     fill = (attribute(element, "fill") or "auto").upper()
     return VARIED if value not in ("clear", "nil") else None if fill == "AUTO" else fill
 
