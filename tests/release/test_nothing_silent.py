@@ -335,6 +335,9 @@ def test_which_words_are_named_as_numbers(is_named, texts, tmp_path):
         ("failed", "- Seven checks have failed\n- Tea", "blocked"),
         ("fehlgeschlagen", "Drei der Tests sind fehlgeschlagen.", "blocked"),
         ("测试失败", "共有三个测试失败。", "blocked"),
+        ("failed", "No tests failed.", "blocked"),
+        ("tests failed", "None of the tests failed!", "blocked"),
+        ("failed", "No new tests failed.", "clean"),
         ("failed", "Two of the tests failed.", "clean"),
         ("failed", "One of the tests that failed is flaky.", "clean"),
         ("failed", "Last year three tests failed.", "named"),
@@ -391,3 +394,19 @@ def test_a_highlight_lies_over_the_shading():
         font.element.rPr.append(docx.oxml.parse_xml(f'<w:shd {docx.oxml.ns.nsdecls("w")} w:fill="FFFFFF"/>'))
 
     assert shown(read("a.docx", word(paint))) == ["45", "95"]
+
+
+@pytest.mark.parametrize("text", [r"\textbf{12 mm}", r"{\bfseries 12 cm}", r"\small 12 in.", r"\kern 3 mm 12 mm"])
+def test_a_styled_length_is_text(text):
+    assert shown(read("a.tex", "Score: " + text)) == ["12"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a_md": "See https://a.test/x, [https://b.test](https://b.test) and `https://c.test`."},
+        {"a_tex": "\\url{https://a.test/x} \\href{https://b.test}{here} \\path{a/b} % \\url{https://c.test}"},
+    ],
+)
+def test_a_web_address_in_the_text_is_a_link(files, tmp_path):
+    assert list(gaps_of(tmp_path, **files)[1].values()) == [("https://a.test/x", "https://b.test")]

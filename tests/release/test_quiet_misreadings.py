@@ -148,7 +148,7 @@ def test_links_that_are_not_checked_are_named(tmp_path):
     named = {
         subject for gap in relcon.check(tmp_path).coverage.gaps if "link" in gap.reason for subject in gap.subjects
     }
-    assert named == {"n.ipynb", "in.md", "old.tex"}
+    assert named == {"n.ipynb (#Gone)", "in.md (n.ipynb#Gone)", "old.tex"}
 
 
 def test_a_place_in_a_trace_is_in_the_file_that_was_given():

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relcon.documents import marks
@@ -247,21 +246,3 @@ class Document:
     def line(self, number: int) -> str | None:
         """The line that a Location names, for an excerpt. Pass it through `disclosure.mask` before printing it."""
         return self.source.line(number) if self.source else None
-
-
-def code_spans(html: str, visible_text: Callable[[str], str]) -> list[tuple[int, int]]:
-    """Where the code elements of a page come to stand, found by laying it out again with their ends marked."""
-    opens, closes = "\ufdd0", "\ufdd1"  # Unicode keeps these for a program's own use
-    marked, count = re.subn(r"(?i)<(?:code|pre|kbd|tt)(?:\s[^<>]*+)?>", rf"\g<0>{opens}", html)
-    if not count or opens in html or closes in html:
-        return []
-    marked = re.sub(r"(?i)</(?:code|pre|kbd|tt)\s*>", rf"{closes}\g<0>", marked)
-    spans, starts = [], []
-    for signs_before, sign in enumerate(re.finditer(f"[{opens}{closes}]", visible_text(marked))):
-        if sign[0] == opens:
-            starts.append(sign.start() - signs_before)
-        elif starts:
-            spans.append((starts.pop(), sign.start() - signs_before))
-    spans.sort(key=lambda span: (span[0], -span[1]))
-    reach = accumulate((end for _, end in spans), max, initial=0)
-    return [span for span, covered in zip(spans, reach, strict=False) if span[1] > covered]

@@ -11,6 +11,7 @@ from abc import abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import accumulate
 
 from relcon.documents import marks
 from relcon.documents.document import Document, Table
@@ -49,9 +50,7 @@ class Sight:
         self._whole_starts = [0, *(end for _, end in self.doubtful)]
         ends = [*(start for start, _ in self.doubtful), len(self.whole)]
         pieces = [self.whole[start:end] for start, end in zip(self._whole_starts, ends, strict=True)]
-        self._certain_starts = [0]
-        for piece in pieces[:-1]:
-            self._certain_starts.append(self._certain_starts[-1] + len(piece))
+        self._certain_starts = list(accumulate(map(len, pieces[:-1]), initial=0))
         self.certain = "".join(pieces)
 
     def in_whole(self, start: int, end: int) -> Span:

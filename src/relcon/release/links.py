@@ -32,9 +32,9 @@ def record_links(bundle: Observation, found: dict[str, Contents]) -> None:
             target = None if link.fault else hollow.get(link.leads_to)
             place = places.get(link.target) if target else link.location
             names_a_part = bool(link.fragment) and not link.fault and not target
-            pages = _pages(bundle, link.leads_to or "") if names_a_part else []
+            pages = _pages(bundle, link.leads_to or "") if names_a_part else None
             _record_link(bundle, path, link, place, target, pages)
-            if names_a_part and not pages and extension_of(link.leads_to or "") not in MEDIA:
+            if names_a_part and pages is None and extension_of(link.leads_to or "") not in MEDIA:
                 unchecked.append(f"{path} ({bundle.sensitive.mask(_legible(link.target))})")
     bundle.gaps += gap("These links lead to a file, but the place that they name in it was not checked.", unchecked)
     _name_remote_links(bundle, {target for contents in found.values() for target in contents.remote_links})
@@ -58,7 +58,12 @@ def _first_places(bundle: Observation, path: str) -> dict[str, Place]:
 
 
 def _record_link(
-    bundle: Observation, path: str, link: FoundLink, place: Place, hollow: HollowFile | None, pages: list[Document]
+    bundle: Observation,
+    path: str,
+    link: FoundLink,
+    place: Place,
+    hollow: HollowFile | None,
+    pages: list[Document] | None,
 ) -> None:
     mask = bundle.sensitive.mask
     suggestion = anchor = has_anchor = None
@@ -68,7 +73,7 @@ def _record_link(
 
             meant = posixpath.relpath("/" + link.leads_to, "/" + posixpath.dirname(path))
             suggestion = "".join(quote(one) if one in " %#?()" else one for one in meant)
-    elif pages and (name := pages[0].anchor_in(link.fragment)):
+    elif pages is not None and (name := pages[0].anchor_in(link.fragment) if pages else link.fragment):
         anchor = mask(name)
         has_anchor = any(one in (page.anchors or ()) for page in pages for one in (name, name.lower()))
         if not has_anchor and sum(len(page.anchors or ()) for page in pages) <= _ANCHORS_COMPARED:
@@ -91,20 +96,20 @@ def _record_link(
     )
 
 
-def _pages(bundle: Observation, target: str) -> list[Document]:
-    """The file, or a folder's index pages. There are none unless all their anchors are known."""
+def _pages(bundle: Observation, target: str) -> list[Document] | None:
+    """The file, or a folder's index pages. None unless all their anchors are known."""
     paths = [target]
     if target in bundle.inventory.folders:
         paths = [page for name in _INDEX_PAGES if (page := posixpath.join(target, name)) in bundle.inventory.files]
     if not all(format_of(path) in _FORMATS_WITH_ANCHORS for path in paths):
-        return []
+        return None
     try:
         pages = list(map(bundle.document, paths))
         # A page with no text is the shell of an application, whose scripts make its anchors.
         is_known = all(page.anchors is not None and (format_of(page.path) != "html" or page.text) for page in pages)
     except (InputError, LimitError):
-        return []
-    return pages if is_known else []
+        return None
+    return pages if is_known else None
 
 
 def _legible(target: str) -> str:

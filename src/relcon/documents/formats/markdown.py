@@ -30,8 +30,10 @@ _FRONT_MATTER = r"---\n(?:#.*\n)*[\w-]+:(?: .*)?\n(?:(?:[\w-]+:.*|[ \t#-].*|)\n)
 _SETTING_WITH_NUMBER = r"""[ "']-?\d+(?:\.\d+)?(?![\w:-]|\.\d)"""  # and not a date, a time or a version
 _FOOTNOTE_MARK = r'<sup class="footnote-(?:reference"><a href="#[^"]*">\d+</a>|definition-label">\d+)</sup>'
 _MATH = r"\$\$[^$]++\$\$|\$(?=\S)[^$\n]++(?<=\S)\$(?!\d)|\\begin\{(?s:.{0,2000}?)\\end\{"
+_UNLINKED = r"(?s)<(?:!--.*?(?:-->|\Z)|(?:code|pre|script|style)\b.*?(?:</(?:code|pre|script|style)>|\Z))"
+_BARE_ADDRESS = rf'{_UNLINKED}|<a\s[^<>]*+>[^<]*+|<[^<>]*+>|(https?://[^\s<>"]*[^\s<>".,;:!?)])'
 _SPACED_LINK = (
-    r"(?s)<(?:!--.*?(?:-->|\Z)|(?:code|pre|script|style)\b.*?(?:</(?:code|pre|script|style)>|\Z))"
+    rf"{_UNLINKED}"
     r"|\]\(((?=[^()\s]{1,200} )[^()<>&\n]{1,200}"
     r"\.(?i:png|jpe?g|gif|svg|webp|pdf|md|html|[ct]sv|json|txt|(?:doc|xls|ppt)x))\)"
 )
@@ -112,12 +114,18 @@ class MarkdownDocument(MarkupDocument):
 
     def _written_links(self) -> list[Link]:
         if "[" not in self.source.text and "<" not in self.source.text:
-            return []
+            return self._bare_links()
         links: list[Link] = []
         places = _LinkPlaces(self, links)
         links += (Link.to(found.target, (places, index)) for index, found in enumerate(markup.references(self._html)))
         in_math = self._arguments_in_math()
-        return [link for link in links if link.path not in in_math] + list(self._spaced_links())
+        return [link for link in links if link.path not in in_math] + [*self._spaced_links(), *self._bare_links()]
+
+    def _bare_links(self) -> list[Link]:
+        """GitHub makes a link of a web address in the text, and the parser does not."""
+        if "://" not in self.source.text or self._html.count("://") == self._html.count('="https://'):
+            return []
+        return [Link.to(target, Location(self.path)) for target in re.findall(_BARE_ADDRESS, self._html) if target]
 
     def _arguments_in_math(self) -> set[str]:
         """The `t` of `$E[X](t)$`, which the parser takes for a link."""

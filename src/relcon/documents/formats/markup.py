@@ -53,7 +53,7 @@ def _character(entity: str) -> str:
     return marks.clean(html.unescape(entity))
 
 
-def _without_entities(text: str) -> str:
+def without_entities(text: str) -> str:
     """`html.unescape` alone would also turn the `&copy=1` of an address into a sign."""
     if "&" not in text:
         return text
@@ -89,7 +89,7 @@ def visible_text(html: str) -> str:
         end = html.find(">\n<", start + _CHUNK) + 1 or len(html)
         parts = re.split(_TAG, html[start:end].replace("\n", "\t"))  # a tab is a space that no number is read across
         parts[1::2] = map(_LAYOUT.get, parts[1::2], repeat(""))
-        pieces.append(_without_entities("".join(parts)))
+        pieces.append(without_entities("".join(parts)))
         start = end
     return "".join(pieces)
 
@@ -146,22 +146,28 @@ def _addresses(tag: str, attributes: Iterable[tuple[str, str, int]]) -> Iterator
             for found in re.finditer(
                 r"([^\s,]\S*?)(?:,\s|\s[^,]*|,?$)" if name == "srcset" else r"(?s)(\S(?:.*\S)?)", value
             ):
-                yield Reference(_without_entities(found[1]), start + found.start(1), start + found.end(1))
+                yield Reference(without_entities(found[1]), start + found.start(1), start + found.end(1))
+
+
+def attributes_in(html: str, start: int, end: int) -> Iterator[tuple[str, str, str, int]]:
+    """The tag, name, value and offset of each attribute in a span, outside comments and scripts."""
+    tags = re.compile(rf"(?s)<(?:{_UNSEEN}|(?P<tag>[A-Za-z][^\s/<>]*+)\s(?P<attributes>{_ATTRIBUTES})>)")
+    for match in tags.finditer(html, start, end):
+        if match["tag"]:
+            yield from ((match["tag"].lower(), *one) for one in _attributes(html, *match.span("attributes")))
 
 
 def element_ids(html: str) -> Iterator[str]:
-    for match in re.finditer(rf"(?s)<(?:{_UNSEEN}|(?P<tag>[A-Za-z][^\s/<>]*+)\s(?P<attributes>{_ATTRIBUTES})>)", html):
-        if match["tag"]:
-            for name, value, _ in _attributes(html, *match.span("attributes")):
-                if name == "id" or (name == "name" and match["tag"].lower() == "a"):
-                    yield _without_entities(value)
+    for tag, name, value, _ in attributes_in(html, 0, len(html)):
+        if name == "id" or (tag, name) == ("a", "name"):
+            yield without_entities(value)
 
 
 def text_runs(html: str, offset: int = 0) -> Iterator[tuple[str, int]]:
     """The text between tags with its offset, an entity being a run of its own."""
     for match in re.finditer(rf"(?s)(?P<run>[^<&]++|&#?\w{{1,32}};)|<(?:{_UNSEEN})|{_TAG}|(?P<stray>.)", html):
         if run := match["run"] or match["stray"]:
-            yield _without_entities(run), offset + match.start()
+            yield without_entities(run), offset + match.start()
 
 
 def shortcuts_for(source: str) -> int:

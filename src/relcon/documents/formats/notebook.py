@@ -117,8 +117,7 @@ class Notebook(_Joined):
 
     @cached_property
     def list_items(self) -> dict[int, tuple[str, int]]:
-        parts = zip(self._parts, self._starts, strict=False)
-        return {at + start: item for (_, document), at in parts for start, item in document.list_items.items()}
+        return {at + start: item for _, document, at in self._placed() for start, item in document.list_items.items()}
 
     @cached_property
     def code(self) -> list[tuple[int, int]]:

@@ -66,7 +66,7 @@ class ParquetDocument(Document):
         return Location(self.path, self.text.count(marks.ROW, 0, start) + 1, column + 1)
 
     def _texts(self, column: Any) -> list[str]:
-        """Arrow writes a float with the fewest digits that identify it at its own width, as a CSV file would have it."""
+        """Arrow writes a float with the fewest digits that identify it at its own width, as in a CSV file."""
         import pyarrow
 
         try:

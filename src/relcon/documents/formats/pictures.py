@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 from relcon.documents import marks
 from relcon.documents.document import Document
+from relcon.documents.formats.markup import attributes_in, without_entities
 from relcon.documents.mapped import MappedText
 from relcon.documents.numbers import DecimalMark
 from relcon.files.text import SourceText
@@ -56,25 +56,13 @@ class Descriptions(Document):
 
     def add_html(self, source: SourceText, start: int, end: int) -> None:
         """Add what the `img` elements in a span say."""
-        for name, *span in _image_attributes(source.text, start, end):
-            if name == "src":
-                self.add_badge(source, *span)
-                continue
-            for piece in re.compile(r"(&#?\w{1,32};)|[^&]+|&").finditer(source.text, *span):
-                if piece[1]:
-                    from html import unescape
-
-                    self.mapped.write(marks.clean(unescape(piece[1])), source, *piece.span())
-                else:
-                    self.mapped.copy(source, *piece.span())
-            self.mapped.mark(marks.BLOCK)
-
-
-def _image_attributes(html: str, start: int, end: int) -> Iterator[tuple[str, int, int]]:
-    unseen = r"!--.*?(?:-->|\Z)|script\b.*?(?:</script|\Z)"
-    images = re.compile(rf"""(?is)<(?:{unseen}|img\s((?:[^<>"']++|"[^"]*+"|'[^']*+')*+)>)""")
-    attributes = re.compile(r"""([^\s=/]++)\s*(?:=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
-    for image in images.finditer(html, start, end):
-        for found in attributes.finditer(html, *image.span(1)) if image[1] else ():
-            if found[1].lower() in ("alt", "src") and found.lastindex and found.lastindex > 1:
-                yield found[1].lower(), *found.span(found.lastindex)
+        for tag, name, value, at in attributes_in(source.text, start, end):
+            if (tag, name) == ("img", "src"):
+                self.add_badge(source, at, at + len(value))
+            elif (tag, name) == ("img", "alt"):
+                for piece in re.compile(r"(&#?\w{1,32};)|[^&]+|&").finditer(source.text, at, at + len(value)):
+                    if piece[1]:
+                        self.mapped.write(without_entities(piece[1]), source, *piece.span())
+                    else:
+                        self.mapped.copy(source, *piece.span())
+                self.mapped.mark(marks.BLOCK)

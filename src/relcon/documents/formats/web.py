@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from relcon.documents import marks
-from relcon.documents.document import LAYOUT, Document, Link, code_spans
-from relcon.documents.doubts import Sight, SignedDocument
+from relcon.documents.document import LAYOUT, Document, Link
+from relcon.documents.doubts import SignedDocument
 from relcon.documents.formats import markup
 from relcon.documents.formats.canvas import Outline, may_cover_text
 from relcon.files.text import SourceText, decode
@@ -57,11 +57,13 @@ class MarkupDocument(SignedDocument):
         return list(dict.fromkeys(self._shown[1] + embedded + [LAYOUT] * may_cover_text(self._html)))
 
     def _whole_code(self) -> list[tuple[int, int]]:
-        return code_spans(self._shown[0], lambda html: Sight(markup.visible_text(html)).whole)
+        from relcon.documents.formats.spans import code_spans
+
+        return code_spans(self._shown[0])
 
     @cached_property
     def list_items(self) -> dict[int, tuple[str, int]]:
-        from relcon.documents.formats.lists import list_items
+        from relcon.documents.formats.spans import list_items
 
         place = self.sight.in_certain
         return {place(at): (sign, depth) for at, sign, depth in list_items(self._shown[0]) if place(at) < place(at + 1)}

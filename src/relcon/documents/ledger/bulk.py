@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
-from relcon.documents.document import Reading, Table
+from relcon.documents.document import Reading
 from relcon.documents.formats.delimited import DelimitedPart, records
 from relcon.documents.ledger.amounts import Amounts
 from relcon.documents.ledger.fields import Fields, split
@@ -85,17 +85,13 @@ class BulkGrid(PartGrid):
     rows: _Rows
 
     def __init__(self, whole: LongCsv, part: DelimitedPart, header_row: int, rows: _Rows) -> None:
-        header = Table([whole.beginning.rows[header_row]], lambda row, column: None, lambda: 0)
-        super().__init__(whole, part, header, header_row)
+        super().__init__(whole, part, header_row)
         self._part = part
         self._width = len(self.header)
         self.rows = rows
 
     def place(self, row: int, column: int) -> Place:
         return self._part.cells, int(self.rows.fields.rows[row]), column
-
-    def stored(self, row: int, column: int) -> None:
-        return None
 
     def _new_column(self, index: int) -> Column:
         return _BulkColumn(self, index)

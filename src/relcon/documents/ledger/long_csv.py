@@ -103,9 +103,9 @@ class LongCsv:
         if grid := bulk_grid(self, part, header_row):
             return grid
         if index == 0:
-            return PartGrid(self, part, part.tables[0], header_row, header_at=header_row)
+            return PartGrid(self, part, header_row, part.tables[0], header_at=header_row)
         table = Table([header, *part.rows], lambda row, column: (part.cells, row - 1, column), lambda: 0)
-        return PartGrid(self, part, table, header_row)
+        return PartGrid(self, part, header_row, table)
 
     def decimal_mark(self, header_row: int, column: int) -> DecimalMark:
         """As for a table that is held whole: what the column's first cells say, or else the file's."""

@@ -17,8 +17,11 @@ if TYPE_CHECKING:
 class PartGrid(Grid):
     """What holds for the whole file comes from the whole file."""
 
-    def __init__(self, whole: LongCsv, part: DelimitedPart, table: Table, header_row: int, header_at: int = 0) -> None:
-        """The header is row `header_row` of the file, and row `header_at` of `table`."""
+    def __init__(
+        self, whole: LongCsv, part: DelimitedPart, header_row: int, table: Table | None = None, header_at: int = 0
+    ) -> None:
+        """The header is row `header_row` of the file, and row `header_at` of `table`. With none, set `rows`."""
+        table = table or Table([whole.beginning.rows[header_row]], lambda row, column: None, lambda: 0)
         super().__init__(part, table, header_at)
         self._whole = whole
         self._row_of_header = header_row
@@ -26,6 +29,9 @@ class PartGrid(Grid):
     @property
     def header_place(self) -> Place:
         return self._whole.beginning.tables[0].place(self._row_of_header, 0)
+
+    def stored(self, row: int, column: int) -> None:
+        return None
 
     def decimal_mark(self, column: int) -> DecimalMark:
         return self._whole.decimal_mark(self._row_of_header, column)

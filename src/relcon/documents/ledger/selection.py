@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from relcon.documents.document import Table
 from relcon.documents.ledger.long_csv import LongCsv
 from relcon.documents.ledger.part_grid import PartGrid
 from relcon.model.location import Location, Place, locate
@@ -13,8 +12,7 @@ from relcon.model.location import Location, Place, locate
 class Selection(PartGrid):
     def __init__(self, whole: LongCsv, header_row: int, rows: dict[tuple[int, int], Sequence[str]]) -> None:
         """`rows` gives each by its part and its number in there."""
-        header = Table([whole.beginning.rows[header_row]], lambda row, column: None, lambda: 0)
-        super().__init__(whole, whole.beginning, header, header_row)
+        super().__init__(whole, whole.beginning, header_row)
         self.rows = list(rows.values())
         # Found now, while each part is read just once, and while the file is still there.
         self._places: list[list[Location | None]] = []
@@ -24,6 +22,3 @@ class Selection(PartGrid):
 
     def place(self, row: int, column: int) -> Place:
         return self._places[row][column]
-
-    def stored(self, row: int, column: int) -> None:
-        return None

@@ -127,6 +127,8 @@ def _spelled_before(document: Document, label_start: int, label_end: int) -> Wri
         return None
     start = opening_of_sentence(folded, label_start)
     written = spelled_at(document.text, start) if start < label_start else None
+    if none := re.compile(r"(?:no|none|keine?r?|aucune?)(?=\s)").match(folded, start, label_start):
+        written = Written(Number.exactly(Decimal(0)), start, none.end(), none.end())
     if written is None or written.end > label_start:
         return None
     between = re.compile(_BEFORE_LABEL).fullmatch(folded, written.end, label_start)

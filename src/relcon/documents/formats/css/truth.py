@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from enum import IntEnum
 from itertools import product
+from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
 T = TypeVar("T", bound=Hashable)
@@ -71,9 +72,7 @@ def combined(function: Callable[..., U], *arguments: Outcomes[Any], too_many: U)
     """A function of several outcomes. `too_many` stands for more combinations than any real page has."""
 
     def results(choices: list[frozenset[Any]]) -> frozenset[U]:
-        count = 1
-        for values in choices:
-            count *= len(values)
+        count = prod(map(len, choices))
         return frozenset([too_many] if count > 64 else (function(*chosen) for chosen in product(*choices)))
 
     usual = results([one.usual for one in arguments])

@@ -99,8 +99,7 @@ class LatexDocument(SignedDocument):
     @cached_property
     def links(self) -> list[Link]:
         """The names in a part of a document are resolved by its main file. A part that none includes is not printed."""
-        links = self._setter.files.links
-        return [] if self._is_included or self._is_unused else links
+        return [] if self._is_included or self._is_unused else self._setter.files.links
 
     def _whole_location(self, start: int, end: int) -> Location:
         return self._setter.page.text.location(start, end)

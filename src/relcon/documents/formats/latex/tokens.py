@@ -16,7 +16,7 @@ _TOKEN = (
     r"|\\begin\{(?P<name>[Vv]erbatim\*?|lstlisting|minted)\}(?:\[[^\]]*+\])?(?P<listing>.*?)(?:\\end\{(?P=name)\}|\Z)"
     r"|\\(?:verb\*?|lstinline(?:\[[^\]\n]{0,200}+\])?)(?P<bar>[^\w\s{])(?P<verbatim>[^\n]*?)(?P=bar)"
     r"|\\(?:url|path|lstinline|mintinline\{\w+\})\{(?P<address>[^{}#\n]*+(?:#[^\d{}][^{}\n]*+)?)\}"
-    r"|\\href\{[^{}\n]*+\}"
+    r"|\\href\{(?P<target>[^{}\n]*+)\}"
     r"|\\(?P<command>[A-Za-z@]++|.)|#(?P<parameter>[1-9])|(?P<sign>\$\$|-{1,3}|.)"
 )
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from relcon.documents import marks
+from relcon.documents.document import Link
 from relcon.documents.formats.latex import vocabulary
 from relcon.documents.formats.latex.files import Files
 from relcon.documents.formats.latex.macros import Macros
@@ -85,8 +86,11 @@ class Typesetter:
         around = marks.BLOCK if token.kind == "listing" else ""
         self.page.mark(around)
         start = self.page.text.length
-        self.page.write(token.text, token)
+        self.page.write(token.text * (token.kind != "target"), token)
         self.page.add_code(start)
+        if token.kind in ("address", "target") and not self.page.muted:
+            link = Link.to(token.text, (token.source, token.start, token.end))
+            self.files.links += [link] * link.is_remote
         self.page.mark(around)
 
     def _sign(self, token: Token) -> None:
@@ -145,7 +149,7 @@ class Typesetter:
             self.page.write(shown, token)
             if name.isalpha() and not self.in_math:
                 self.stream.skip_space()
-        elif not self.in_math:
+        elif not self.in_math and not re.fullmatch(vocabulary.STYLES, name):
             self._drop_settings()
 
     def _drop_settings(self) -> None:

@@ -61,6 +61,11 @@ HEADINGS = {"part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsecti
 LENGTH = (
     r"[-+]? ?(?:\d*[.,]?\d+\.? ?(?:pt|em|ex|cm|mm|in|bp|pc|mu|fill?)\b|[\d.]* ?\\[a-z]*(?:width|height|skip|sep)\b)"
 )
+# These take no setting, so a `12 mm` after one is text.
+STYLES = (
+    r"text(?:bf|it|rm|sf|sc|sl|up|normal)|emph|u(?:nder)?line|[mf]box|hl|bf|it|em|sc|rm|sf|[a-z]+(?:series|shape|family)"
+    r"|(?:normal|footnote|script)size|small|tiny|(?i:large|huge)|centering|noindent|hline"
+)
 
 # Files of a TeX distribution, which a document names and its bundle need not hold.
 DISTRIBUTED = (

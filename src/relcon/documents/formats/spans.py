@@ -1,9 +1,10 @@
-"""Finds the items of a page's lists in its visible text, by laying it out again with their markers written in."""
+"""Finds a page's code and the items of its lists in its visible text, by laying it out again with them marked."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from relcon.documents.doubts import Sight
 from relcon.documents.formats.markup import visible_text
@@ -39,3 +40,20 @@ def list_items(html: str) -> Iterator[tuple[int, str, int]]:
     for item in re.finditer(rf"({_OPENS}([^:]++):(\d++){_CLOSES})\s*+", text):
         added += len(item[1])
         yield item.end() - added, item[2], int(item[3])
+
+
+def code_spans(html: str) -> list[tuple[int, int]]:
+    """Where the code elements of a page come to stand in the whole text."""
+    marked, count = re.subn(r"(?i)<(?:code|pre|kbd|tt)(?:\s[^<>]*+)?>", rf"\g<0>{_OPENS}", html)
+    if not count or _OPENS in html or _CLOSES in html:
+        return []
+    marked = re.sub(r"(?i)</(?:code|pre|kbd|tt)\s*>", rf"{_CLOSES}\g<0>", marked)
+    spans, starts = [], []
+    for signs_before, sign in enumerate(re.finditer(f"[{_OPENS}{_CLOSES}]", Sight(visible_text(marked)).whole)):
+        if sign[0] == _OPENS:
+            starts.append(sign.start() - signs_before)
+        elif starts:
+            spans.append((starts.pop(), sign.start() - signs_before))
+    spans.sort(key=lambda span: (span[0], -span[1]))
+    reach = accumulate((end for _, end in spans), max, initial=0)
+    return [span for span, covered in zip(spans, reach, strict=False) if span[1] > covered]
