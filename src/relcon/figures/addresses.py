@@ -59,7 +59,7 @@ class Resolver:
         self._root = root
         self._counts_totals = counts_totals
         self._totals: dict[int, frozenset[int]] = {}
-        self._selections: dict[tuple[int, tuple[str, ...]], dict[tuple[str | None, ...], list[int]]] = {}
+        self._selections: dict[tuple[int, tuple[str, ...]], dict[tuple[str, ...], list[int]]] = {}
 
     def resolve(self, steps: list[str]) -> list[tuple[Keys, Any]]:
         """Each value with its keys. Empty cells and totals are left out, and a list at the end gives its members."""
@@ -93,7 +93,7 @@ class Resolver:
         if (id(parent), names) not in self._selections:
             rows = self._selections[id(parent), names] = {}
             for index, record in enumerate(parent):
-                rows.setdefault(tuple(label_text(field_of(record, name)) for name in names), []).append(index)
+                rows.setdefault(tuple(label_text(field_of(record, name)) or "" for name in names), []).append(index)
         chosen = self._selections[id(parent), names].get(tuple(unescaped(text) for _, _, text in conditions), ())
         return self._without_totals(parent, chosen)
 

@@ -146,13 +146,8 @@ def _honest_hits(cells: Lattice, spot: Spot) -> list[Candidate]:
     """The values that match, unless the row's label or the heading names the same quantity of something else."""
     search, kept = cells.searches[spot], []
     hits = [] if None in search.figure.interval else search.hits
-    if search.mention.joint == "±":  # `72.9 ± 0.7` does not show 0.729 twice
-        centres = {
-            cells.index.fields[hit.leaf] for one in cells.near(spot, 2)[:1] for hit in cells.searches[one].hits[:3]
-        }
-        hits = [
-            hit for hit in hits if spread_words(cells.index, hit.leaf) or cells.index.fields[hit.leaf] not in centres
-        ]
+    if search.mention.joint == "±" and chance.digits(search.figure) < 2:  # `72.9 ± 0.7` does not show 0.729 twice
+        hits = [hit for hit in hits if spread_words(cells.index, hit.leaf)]
     for hit in hits[:HITS]:
         if cells.better_named_kin(spot, hit.leaf) is None:
             kept.append(hit)

@@ -111,7 +111,10 @@ class Ledger:
         """The numbers at some addresses, least first."""
         if operands not in self._ordered:
             found = (value for one in operands for address in addresses(one) for value in self._sources.values(address))
-            self._ordered[operands] = sorted(value for value in found if value is not None)
+            try:
+                self._ordered[operands] = sorted(value for value in found if value is not None)
+            except InputError:
+                self._ordered[operands] = []
         return self._ordered[operands]
 
     def is_right(self, mention: Mention) -> bool:
