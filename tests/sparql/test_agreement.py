@@ -9,6 +9,7 @@ import pytest
 from support.random_rules import GRAPHS_A_PROFILE, claims, compare
 
 from relcon.conformance.vectors import differences, find_vectors, run_vector
+from relcon.language.sparql.queries import RuleQueries
 from relcon.profile.files import built_in_profiles
 from relcon.profile.loading import load_profile
 from relcon.profile.native import run_native
@@ -52,7 +53,14 @@ def test_vector_with_both_validators(vector):
 def test_each_rule_fails_alike(name, monkeypatch):
     """Each `require` of a profile on the first vector that fails it. Leaving out the other rules keeps it quick."""
     profile = load_profile(name)
-    queries, compared = validator._prepare(profile.source).queries, set()
+    source, compared = profile.source, set()
+
+    def only(rules, schema, program, select):
+        """Whole, as an export has them: the other tests run the queries that are cut to fit a graph."""
+        queries = RuleQueries(schema, program)
+        queries.rules = {rule: program.rules[rule] for rule in rules}
+        return queries
+
     for vector in (vector for vector in VECTORS if vector.folder.parent.name == name):
         report = run_vector(vector)
         if report.profile != profile.identity or report.graph is None:
@@ -60,12 +68,12 @@ def test_each_rule_fails_alike(name, monkeypatch):
         native = run_native(profile, report.graph)
         failed = {violation[:2] for violation in native.violations if profile.rules[violation.rule].profile == name}
         if rules := {rule for rule, _ in failed - compared}:
-            monkeypatch.setattr(queries, "rules", {rule: profile.source.program.rules[rule] for rule in rules})
+            monkeypatch.setattr(validator, "RuleQueries", partial(only, rules))
             wanted = native._replace(
                 violations=[violation for violation in native.violations if violation.rule in rules],
                 checked={rule: native.checked[rule] for rule in rules},
             )
-            assert claims(validator.run_shacl(profile.source, report.graph)) == claims(wanted), vector.name
+            assert claims(validator.run_shacl(source, report.graph)) == claims(wanted), vector.name
             compared |= failed
     assert {rule for rule, _ in compared} == {rule.name for rule in profile.rules.values() if rule.profile == name}
 

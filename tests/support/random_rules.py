@@ -401,7 +401,11 @@ def random_items(chance):
         items.append(
             item | ({"type": "box", "width": spoilt(lambda: pick([0, 1, 5]))} if chance.random() < 0.4 else {})
         )
-    return items
+    # The queries leave out what needs a field that no node has.
+    share = pick([0, 0, 0.3, 0.7])
+    lacking = {key for key in sorted({key for item in items for key in item} - {"id"}) if chance.random() < share}
+    lacking |= {"width"} if "type" in lacking else set()
+    return [{key: value for key, value in item.items() if key not in lacking} for item in items]
 
 
 def _plain(value):

@@ -36,7 +36,6 @@ ON_A_COPY = "Some values break their shapes and must be read as missing, so the 
 def check_store(store: Backend, options: Options, on_skip: Callable[[Load], None]) -> Iterator[Report]:
     """A report on each standing load. With a chosen profile, the graphs of unrelated ones go to `on_skip`."""
     chosen = None if options.profile is None else load_profile(options.profile)
-    queries_of = cache(lambda profile: RuleQueries(profile.schema, profile.source.program, options.at))
     judged = 0
     history = History(store)
     never_whole = [load for load in history.unfinished if load.content not in history.by_content]
@@ -47,7 +46,7 @@ def check_store(store: Backend, options: Options, on_skip: Callable[[Load], None
             continue
         try:
             profile, graph = graph_of(statements := fetch(store, stored), options.profile, options.at)
-            report = _check_graph(store, stored, profile, graph, queries_of(profile), lacking_in(statements))
+            report = _check_graph(store, stored, profile, graph, lacking_in(statements))
         except RelconError as error:
             if is_unrelated and isinstance(error, InputError):
                 on_skip(stored)  # its classes are not this profile's
@@ -60,9 +59,7 @@ def check_store(store: Backend, options: Options, on_skip: Callable[[Load], None
         raise StoreError(f"the store holds no graph{whose}, so nothing was judged")
 
 
-def _check_graph(
-    store: Backend, stored: Load, profile: Profile, graph: Graph, queries: RuleQueries, lacks: tuple[str, ...]
-) -> Report:
+def _check_graph(store: Backend, stored: Load, profile: Profile, graph: Graph, lacks: tuple[str, ...]) -> Report:
     judgement = judge(profile, graph, stored.subject, gaps=[NOT_REREAD._replace(lacks=lacks)])
     native, lift = run_native(profile, graph), Lift(graph)
     copy_in_memory = cache(lambda: in_memory(stored.graph, b"".join(lines(lift.descriptions(with_rejected=False)))))
@@ -76,11 +73,16 @@ def _check_graph(
     for violation in native.violations:
         faulty[violation.rule].add((violation.requirement, lift.iri(violation.subject or violation.first)))
 
-    selects: dict[Backend, Select] = {}  # each remembers its answers, since many rules share their guards
+    @cache
+    def asking(backend: Backend) -> tuple[RuleQueries, Select]:
+        remembering = cache(partial(select, backend))  # many rules share their guards
+        return RuleQueries(profile.schema, profile.source.program, graph.at, remembering), remembering
 
     def why_unproven(backend: Backend, rule: str) -> str | None:
-        remembering = selects.setdefault(backend, cache(partial(select, backend)))
-        return _why_unproven(queries, rule, remembering, native.checked[rule], faulty[rule])
+        try:
+            return None if _agrees(*asking(backend), rule, native.checked[rule], faulty[rule]) else _DIFFERS
+        except (QueryRefusedError, LimitError) as error:
+            return error.message
 
     on_the_copy: dict[str, list[str]] = {}  # by cause
     disputed = []
@@ -107,19 +109,13 @@ def _check_graph(
     )
 
 
-def _why_unproven(
-    queries: RuleQueries, rule: str, select: Select, checked: int, faulty: set[tuple[int, str]]
-) -> str | None:
-    """None if the store finds as many subjects as there are, and the same ones at fault under each `require`."""
-    try:
-        counts = [row.get("checked") for row in queries.checked(rule).rows(select)]
-        if counts != [str(checked)] and (checked or counts):
-            return _DIFFERS
-        found = {
-            (index, row.get("value"))
-            for index in range(len(queries.rules[rule].requirements) if checked else 0)
-            for row in queries.constraint(rule, index, for_shacl=False).rows(select)
-        }
-    except (QueryRefusedError, LimitError) as error:
-        return error.message
-    return None if found == faulty else _DIFFERS
+def _agrees(queries: RuleQueries, select: Select, rule: str, checked: int, faulty: set[tuple[int, str]]) -> bool:
+    """Whether the store finds as many subjects as there are, and the same ones at fault under each `require`."""
+    counts = [row.get("checked") for row in queries.checked(rule).rows(select)]
+    if counts != [str(checked)] and (checked or counts):
+        return False
+    return faulty == {
+        (index, row.get("value"))
+        for index in range(len(queries.rules[rule].requirements) if checked else 0)
+        for row in queries.constraint(rule, index, for_shacl=False).rows(select)
+    }

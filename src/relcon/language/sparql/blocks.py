@@ -10,10 +10,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from relcon.language import ir
-from relcon.language.sparql.pattern import Draft, Pattern
+from relcon.language.sparql.pattern import Draft, NoSolution, Pattern
 from relcon.language.sparql.text import NO_NODE, iri
 from relcon.model.schema import Schema
 from relcon.model.values import Instant
@@ -194,10 +195,13 @@ class Block(Pattern, ABC):
         """Join the union of inner blocks, each of which binds the variable `into`."""
         branches, keys = [], dict[str, Variable]()
         for fill in fillers:
-            branches.append(self.inner())
-            fill(branches[-1])
-            keys |= branches[-1].keys
-            self.tables_used += branches[-1].tables_used
+            with suppress(NoSolution):
+                fill(branch := self.inner())
+                branches.append(branch)
+                keys |= branch.keys
+                self.tables_used += branch.tables_used
+        if not branches:
+            raise NoSolution
         for branch in branches:
             branch._cover(keys, self)
         union = " UNION ".join(branch.text() for branch in branches)

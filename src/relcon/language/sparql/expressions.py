@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from decimal import Decimal
 from functools import partial
 
@@ -43,7 +43,8 @@ class Lowering(Block):
 
     def _value(self, expr: Expr, scope: Scope) -> str:
         if is_test(expr):
-            return self.bind(self.condition(expr, scope), present=True)
+            test = self.condition(expr, scope)
+            return test if test in ("true", "false") else self.bind(test, present=True)
         match expr:
             case ir.Const(value=Instant() as moment):
                 return times.literal(self, moment)
@@ -66,13 +67,13 @@ class Lowering(Block):
                 return self._choose([(fits, node)], UNBOUND, expr)
             case ir.Call():
                 body, inside, given = self._enter(expr, scope)
-                return self._choose([(given, self.value(body, inside))], UNBOUND, expr)
-            case ir.Choice(cases=cases, otherwise=otherwise):
-                lowered = [(self.condition(test, scope), self.value(chosen, scope)) for test, chosen in cases]
-                return self._choose(lowered, self.value(otherwise, scope), expr)
+                return UNBOUND if given == "false" else self._choose([(given, self.value(body, inside))], UNBOUND, expr)
+            case ir.Choice():
+                *cases, (_, otherwise) = self._possible_cases(expr, scope)
+                return self._choose(cases, otherwise, expr)
             case ir.Default(value=first, fallback=fallback):
                 term, other = self.value(first, scope), self.value(fallback, scope)
-                if expr.type.base == "node" or self.is_present(term):
+                if expr.type.base == "node" or self.has(term) in ("true", "false"):
                     return self._choose([(self.has(term), term)], other, expr)
                 return self.bind(f"COALESCE({term}, {other})", self.is_present(other))
             case ir.Function(name="+", arguments=parts) if expr.type.base == "text":
@@ -85,6 +86,14 @@ class Lowering(Block):
                 return folds.only_node(self, expr)
         assert isinstance(expr, ir.Fold), expr
         return folds.fold(self, expr, scope)
+
+    def _possible_cases(self, expr: ir.Choice, scope: Scope) -> Iterator[tuple[str, str]]:
+        for condition, chosen in (*expr.cases, (None, expr.otherwise)):
+            test = self.condition(condition, scope) if condition else "true"
+            if test != "false":
+                yield test, self.value(chosen, scope)
+            if test == "true":
+                return
 
     def _amount(self, expr: Expr, scope: Scope) -> str:
         """A value for arithmetic, in which an instant is a number of seconds."""
@@ -177,7 +186,7 @@ class Lowering(Block):
             case ir.Not(operand=operand):
                 return negation(self.condition(operand, scope))
             case ir.And(operands=operands) | ir.Or(operands=operands):
-                return (every if isinstance(expr, ir.And) else either)([self.condition(one, scope) for one in operands])
+                return (every if isinstance(expr, ir.And) else either)(self.condition(one, scope) for one in operands)
             case ir.Has(operand=operand):
                 return self._has(operand, scope)
             case ir.Compare() if any(expr.optional):
@@ -203,9 +212,9 @@ class Lowering(Block):
                 return folds.is_any(self, lambda rows: rows.loop(expr.sources, expr.conditions, scope))
             case ir.Call():
                 body, inside, given = self._enter(expr, scope)
-                return every([given, self.condition(body, inside)])
+                return given if given == "false" else every([given, self.condition(body, inside)])
         term = self.value(expr, scope)
-        return "false" if term == UNBOUND else scalars.test(self, term, term)
+        return scalars.test(self, term, term)
 
     def _has(self, operand: Expr, scope: Scope) -> str:
         match operand:
@@ -218,7 +227,7 @@ class Lowering(Block):
                 return either([self.shallow(self._has(part, scope)) for part in parts])
             case ir.Call() if operand.type.many:
                 body, inside, given = self._enter(operand, scope)
-                return every([given, self.shallow(self._has(body, inside))])
+                return given if given == "false" else every([given, self.shallow(self._has(body, inside))])
         if operand.type.many:
             return folds.is_any(self, lambda rows: rows.members(operand, scope, self.draft.fresh()))
         return self.has(self.value(operand, scope))

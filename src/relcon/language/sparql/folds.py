@@ -11,6 +11,7 @@ from relcon.language import ir
 from relcon.language.scope import negated, set_type
 from relcon.language.sparql import scalars
 from relcon.language.sparql.blocks import Block, Scope, Vocabulary
+from relcon.language.sparql.pattern import NoSolution
 from relcon.language.sparql.text import UNBOUND, holds, string
 
 # Added to a `seq` below 10^18 in size, this gives 19 digits, which sort as text as the numbers do.
@@ -24,14 +25,19 @@ def _column(rows: Block, expression: str) -> str:
 
 
 def is_any(block: Block, fill: Callable[[Block], object]) -> str:
-    rows = block.inner()
-    fill(rows)
+    try:
+        fill(rows := block.inner())
+    except NoSolution:
+        return "false"
     return f"BOUND({block.table(rows)[0]})"
 
 
 def only_node(block: Block, expr: ir.The) -> str:
     rows, node = block.inner(), block.draft.fresh()
-    rows.triple(node, "a", block.words.class_iri(expr.type.kind))
+    try:
+        rows.triple(node, "a", block.words.class_iri(expr.type.kind))
+    except NoSolution:
+        return UNBOUND
     # rdflib's MAX turns an IRI into text anyway.
     found, name = block.table(rows, "COUNT(*)", f"MAX(STR({node}))")
     return block.node(f"IF({found} = 1, IRI({name}), {UNBOUND})")
@@ -39,6 +45,13 @@ def only_node(block: Block, expr: ir.The) -> str:
 
 def fold(block: Block, expr: ir.Fold, scope: Scope) -> str:
     """A fold that gives one value."""
+    try:
+        return _aggregated(block, expr, scope)
+    except NoSolution:
+        return "0" if expr.operation in ("count", "sum") else UNBOUND
+
+
+def _aggregated(block: Block, expr: ir.Fold, scope: Scope) -> str:
     rows = block.inner()
     inside = rows.loop(expr.sources, expr.conditions, scope)
     variables = [inside[source.variable.name].term for source in expr.sources]
@@ -78,7 +91,10 @@ def _by_arrival(block: Block, rows: Block, expr: ir.Fold, inside: Scope) -> str:
 def listed(block: Block, collection: ir.Expr, scope: Scope) -> str:
     """A set as one text: each member percent-encoded, between `=` and a space."""
     rows, member = block.inner(), block.draft.fresh()
-    rows.members(collection, scope, member)
+    try:
+        rows.members(collection, scope, member)
+    except NoSolution:
+        return UNBOUND
     written = _column(rows, f'CONCAT("=", ENCODE_FOR_URI(STR({member})))')
     return block.table(rows, f"GROUP_CONCAT({written})", distinct=[written])[0]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from itertools import accumulate, count
 
 from relcon.language.sparql.text import NO_NODE, UNBOUND, either, every, holds, negation
@@ -19,11 +19,16 @@ _DEEPEST_EXPRESSION = 3
 _LONGEST_EXPRESSION = 600
 
 
+class NoSolution(Exception):
+    """The pattern that is being written can have none. Whoever opened it leaves it out."""
+
+
 class Draft:
     """What all the patterns of one query share."""
 
-    def __init__(self, rule: str, focus: tuple[str, ...]) -> None:
+    def __init__(self, rule: str, focus: tuple[str, ...], held: Container[str] | None) -> None:
         self.rule = rule
+        self.held = held  # the classes and properties of the graph; None if the query is for any graph
         self.focus = focus  # SHACL wants its pre-bound variable in every subquery
         self.guards: dict[str, None] = {}  # patterns that have a solution if a value is past what the engine can hold
         self._numbers = count(1)
@@ -42,6 +47,10 @@ class Draft:
         keys, computed = " ".join(dict.fromkeys([*self.focus, *variables])), " ".join(aggregates)
         grouping = f" GROUP BY {keys}" if keys and computed else ""
         return f"SELECT DISTINCT {f'{keys} {computed}'.strip() or f'(1 AS {self.fresh()})'} WHERE {where}{grouping}"
+
+    def cannot_match(self, subject: str, path: str, value: str) -> bool:
+        needed = value if path == "a" else path
+        return NO_NODE in (subject, value) or (self.held is not None and needed[0] == "<" and needed not in self.held)
 
     def guard_exact(self, pattern: str, number: str) -> None:
         self.guards[f"{{ {pattern}FILTER({negation(is_exact(number))}) }}"] = None
@@ -87,6 +96,8 @@ class Pattern:
         return f"!sameTerm({term}, {NO_NODE})" if term in self.bound else f"BOUND({term})"
 
     def triple(self, subject: str, path: str, value: str) -> None:
+        if self.draft.cannot_match(subject, path, value):
+            raise NoSolution
         variables = {term for term in (subject, value) if is_variable(term)}
         line = f"{subject} {path} {value} ."
         if self._known.get(line):
@@ -110,6 +121,8 @@ class Pattern:
 
     def optional(self, subject: str, path: str) -> str:
         """The one value of a field, or unbound."""
+        if self.draft.cannot_match(subject, path, ""):
+            return UNBOUND
         if (subject, path) not in self._known:
             value = self._known[subject, path] = self.draft.fresh()
             self.extend(f"OPTIONAL {{ {subject} {path} {value} }}", value)
@@ -117,6 +130,8 @@ class Pattern:
 
     def exists(self, subject: str, path: str, value: str) -> str:
         line = f"{subject} {path} {value} ."
+        if self.draft.cannot_match(subject, path, value):
+            return "false"
         return self._known.get(line) or f"EXISTS {{ {line} }}"
 
     def extend(self, line: str, *variables: str, is_table: bool = False) -> None:
@@ -170,10 +185,11 @@ class Pattern:
         return self.bind(condition, present=True)
 
     def filter(self, condition: str) -> None:
+        if condition == "false":
+            raise NoSolution
         if condition != "true":
             self._record_doubts()
-            # rdflib takes a bare `false` for no filter at all.
-            self._filters["1 = 0" if condition == "false" else condition] = None
+            self._filters[condition] = None
 
     def keep_present(self, term: str) -> str:
         self.filter(self.has(term))

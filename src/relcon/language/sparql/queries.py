@@ -18,7 +18,7 @@ from relcon.language.scope import negated
 from relcon.language.sparql import folds, times
 from relcon.language.sparql.blocks import Scope, Vocabulary
 from relcon.language.sparql.expressions import Lowering
-from relcon.language.sparql.pattern import Draft
+from relcon.language.sparql.pattern import Draft, NoSolution
 from relcon.language.sparql.text import NO_NODE, string
 from relcon.model.errors import LimitError
 from relcon.model.rules import Outcome, Violation
@@ -32,6 +32,9 @@ PAST_LIMIT = (
     "meets a number of 10^20 or more, a number with more than 18 decimals, or an instant or a regular expression "
     "that the SPARQL engine cannot hold"
 )
+# Completes a query, from the block, the scope and the variables of a rule's loops.
+_Finish = Callable[[Lowering, Scope, list[str]], str]
+_TERMS_IN_USE = ("SELECT DISTINCT ?term WHERE { ?s ?term ?o }", "SELECT DISTINCT ?term WHERE { ?s a ?term }")
 _BACKSLASH = string(r"[\\]")
 _READERS: dict[str, Callable[[str], Any]] = {
     "number": Decimal,
@@ -56,34 +59,53 @@ class Query(NamedTuple):
 
 
 class RuleQueries:
-    """Writes each query once, when it is first asked for. Without `now`, the time is the graph's `rc:runTime`."""
+    """Without `now`, the time is the graph's `rc:runTime`.
 
-    def __init__(self, schema: Schema, program: ir.Program, now: Instant | None = None) -> None:
+    With `select`, the queries are for the graph that it reads. They leave out each part that needs a class or a
+    property which that graph lacks, since planning such a part is most of an engine's work.
+    """
+
+    def __init__(
+        self, schema: Schema, program: ir.Program, now: Instant | None = None, select: Select | None = None
+    ) -> None:
         self.rules = program.rules
         self._words = Vocabulary(schema, program, now)
-        self.checked = cache(self._checked)
-        self.findings = cache(self._findings)
+        self._held = select and {f"<{row['term']}>" for query in _TERMS_IN_USE for row in select(query)}
         self.constraint = cache(self._constraint)
 
-    def _open(self, name: str, focus: tuple[str, ...] = ()) -> tuple[Lowering, Scope, list[str]]:
-        rule, block = self.rules[name], Lowering(Draft(name, focus), self._words)
-        scope = block.loop(rule.sources, rule.conditions, {})
-        return block, scope, [scope[source.variable.name].term for source in rule.sources]
+    def _written(self, name: str, finish: _Finish, focus: tuple[str, ...] = ()) -> Query:
+        rule, draft = self.rules[name], Draft(name, focus, self._held)
+        block = Lowering(draft, self._words)
+        try:
+            scope = block.loop(rule.sources, rule.conditions, {})
+            text = finish(block, scope, [scope[source.variable.name].term for source in rule.sources])
+        except NoSolution:
+            # rdflib takes a bare `false` for no filter at all.
+            return Query(draft.select(["?value"], "{ FILTER(1 = 0) }"), (), name)
+        start = " ".join(["SELECT", *focus, "(1 AS ?limit) WHERE"])
+        return Query(text, tuple(dict.fromkeys(f"{start} {_renumbered(one)} LIMIT 1" for one in draft.guards)), name)
 
-    def _checked(self, name: str) -> Query:
-        """One row, in which ?checked is the number of combinations that a rule applies to."""
-        block, _, variables = self._open(name)
-        combinations = f"{{ {block.draft.select(variables, block.text())} }}"
-        return _query(block.draft, block.draft.select([], combinations, ["(COUNT(*) AS ?checked)"]))
+    def checked(self, name: str) -> Query:
+        """At most one row, in which ?checked is the number of combinations that a rule applies to."""
 
-    def _findings(self, name: str, index: int) -> Query:
+        def finish(block: Lowering, _: Scope, variables: list[str]) -> str:
+            combinations = f"{{ {block.draft.select(variables, block.text())} }}"
+            return block.draft.select([], combinations, ["(COUNT(*) AS ?checked)"])
+
+        return self._written(name, finish)
+
+    def findings(self, name: str, index: int) -> Query:
         """A row for each combination that fails one `require`. `violations` reads them."""
-        block, scope, variables = self._open(name)
-        block.narrow(negated(self.rules[name].requirements[index].condition), scope)
-        columns = _columns(self.rules[name], index)
-        for column, expr in columns.items():
-            block.assign(f"?{column}", folds.listed(block, expr, scope) if expr.type.many else block.value(expr, scope))
-        return _query(block.draft, block.draft.select([*variables, *(f"?{one}" for one in columns)], block.text()))
+
+        def finish(block: Lowering, scope: Scope, variables: list[str]) -> str:
+            block.narrow(negated(self.rules[name].requirements[index].condition), scope)
+            columns = _columns(self.rules[name], index)
+            for column, expr in columns.items():
+                term = folds.listed(block, expr, scope) if expr.type.many else block.value(expr, scope)
+                block.assign(f"?{column}", term)
+            return block.draft.select([*variables, *(f"?{one}" for one in columns)], block.text())
+
+        return self._written(name, finish)
 
     def _constraint(self, name: str, index: int, for_shacl: bool = True) -> Query:
         """One `require` as a SHACL-SPARQL constraint. It judges the whole graph, whatever $this is.
@@ -91,22 +113,25 @@ class RuleQueries:
         ?value is the subject, or the first variable if that is missing. The other columns are for a message.
         Unless it is `for_shacl` it has neither those nor $this, and so shares most guards with the other queries.
         """
-        block, scope, (first, *_) = self._open(name, ("$this",) if for_shacl else ())
         rule = self.rules[name]
         requirement = rule.requirements[index]
-        block.narrow(negated(requirement.condition), scope)
-        subject = block.value(requirement.subject, scope)
-        if not block.is_present(subject):
-            subject = block.bind(f"IF({block.has(subject)}, {subject}, {first})")
-        block.assign("?value", subject)
-        texts = {}
-        if for_shacl:
-            texts = {side: block.value(expr, scope) for side, expr in shown_sides(rule, index).items()}
-            texts["name"] = _name_of(block, subject)
-        for label, term in texts.items():
-            # pySHACL puts the text into a message by a regular expression, which a backslash would break.
-            block.assign(f"?{label}", f'COALESCE(REPLACE(STR({term}), {_BACKSLASH}, "%5C"), "nothing")')
-        return _query(block.draft, block.draft.select(["?value", *(f"?{label}" for label in texts)], block.text()))
+
+        def finish(block: Lowering, scope: Scope, variables: list[str]) -> str:
+            block.narrow(negated(requirement.condition), scope)
+            subject = block.value(requirement.subject, scope)
+            if not block.is_present(subject):
+                subject = block.bind(f"IF({block.has(subject)}, {subject}, {variables[0]})")
+            block.assign("?value", subject)
+            texts = {}
+            if for_shacl:
+                texts = {side: block.value(expr, scope) for side, expr in shown_sides(rule, index).items()}
+                texts["name"] = _name_of(block, subject)
+            for label, term in texts.items():
+                # pySHACL puts the text into a message by a regular expression, which a backslash would break.
+                block.assign(f"?{label}", f'COALESCE(REPLACE(STR({term}), {_BACKSLASH}, "%5C"), "nothing")')
+            return block.draft.select(["?value", *(f"?{label}" for label in texts)], block.text())
+
+        return self._written(name, finish, ("$this",) if for_shacl else ())
 
     def violations(self, name: str, index: int, select: Select, node_at: Callable[[str], Any]) -> list[Violation]:
         """Run `findings`. `node_at` gives the node that has an IRI."""
@@ -125,11 +150,7 @@ class RuleQueries:
             if not unproven.isdisjoint(rule.info.given):
                 unproven.add(name)
                 continue
-            # Planning a large query costs more than asking whether its class has any node.
-            applies = list(select(f"SELECT ?node WHERE {{ ?node a {self._words.class_iri(rule.info.kind)} }} LIMIT 1"))
-            outcome.checked[name] = (
-                sum(int(row["checked"]) for row in self.checked(name).rows(select)) if applies else 0
-            )
+            outcome.checked[name] = sum(int(row["checked"]) for row in self.checked(name).rows(select))
             for index in range(len(rule.requirements) if outcome.checked[name] else 0):
                 if found := failures(name, index):
                     outcome.violations.extend(found)
@@ -164,13 +185,6 @@ def _columns(rule: ir.Rule, index: int) -> dict[str, ir.Expr]:
         **{f"shown{number}": value for number, value in enumerate(requirement.values)},
         **{f"because{number}": nodes for number, nodes in enumerate(requirement.because)},
     }
-
-
-def _query(draft: Draft, text: str) -> Query:
-    start = " ".join(["SELECT", *draft.focus, "(1 AS ?limit) WHERE"])
-    return Query(
-        text, tuple(dict.fromkeys(f"{start} {_renumbered(guard)} LIMIT 1" for guard in draft.guards)), draft.rule
-    )
 
 
 def _renumbered(pattern: str) -> str:

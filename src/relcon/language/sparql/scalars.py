@@ -18,6 +18,8 @@ _STEP, _STEPS_IN_ONE = "0.000000000001", "1000000000000"
 
 
 def test(group: Pattern, written: str, *operands: str) -> str:
+    if UNBOUND in operands:
+        return "false"
     return written if all(map(group.is_present, operands)) else holds(written)
 
 
@@ -79,6 +81,8 @@ def _ending_with(pattern: str, end: str) -> str:
 
 
 def function(group: Pattern, name: str, *arguments: str) -> str:
+    if UNBOUND in arguments:
+        return UNBOUND
     present = all(map(group.is_present, arguments))
     if name in _UNARY:
         result = group.bind(f"{_UNARY[name]}({arguments[0]})", present and name != "abs")

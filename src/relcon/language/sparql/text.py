@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 from relcon.model.errors import ProfileError
@@ -46,18 +47,22 @@ def constant(value: bool | str | int | Decimal) -> str:
     return typed(digits, "decimal" if "." in digits else "integer") if value < 0 else digits
 
 
-def every(conditions: list[str]) -> str:
+def every(conditions: Iterable[str]) -> str:
     return _joined(conditions, " && ", "true", "false")
 
 
-def either(conditions: list[str]) -> str:
+def either(conditions: Iterable[str]) -> str:
     return _joined(conditions, " || ", "false", "true")
 
 
-def _joined(conditions: list[str], operator: str, neutral: str, decisive: str) -> str:
-    kept = [condition for condition in dict.fromkeys(conditions) if condition != neutral]
-    if decisive in kept:
-        return decisive
+def _joined(conditions: Iterable[str], operator: str, neutral: str, decisive: str) -> str:
+    """No condition is asked for after one that decides."""
+    kept = []
+    for condition in conditions:
+        if condition == decisive:
+            return decisive
+        if condition != neutral and condition not in kept:
+            kept.append(condition)
     return f"({operator.join(kept)})" if len(kept) > 1 else kept[0] if kept else neutral
 
 

@@ -57,7 +57,7 @@ def add_query_shape(shapes: Graph, shape: URIRef, query: str, code: str, message
     shapes.add((constraint, SH.message, Literal(f"{code}: {message}")))
 
 
-def add_requirement(shapes: Graph, queries: RuleQueries, rule: ir.Rule, index: int) -> URIRef:
+def add_requirement(shapes: Graph, queries: RuleQueries, rule: ir.Rule, index: int) -> None:
     info = rule.info
     shape = URIRef(f"{terms.SCHEME}rule:{info.name}:{index + 1}")
     sides = ", ".join(["subject {?name}", *(f"{side} {{?{side}}}" for side in shown_sides(rule, index))])
@@ -66,4 +66,3 @@ def add_requirement(shapes: Graph, queries: RuleQueries, rule: ir.Rule, index: i
     shapes.add((shape, RDFS.label, Literal(info.name)))
     if info.severity == "warning":
         shapes.add((shape, SH.severity, SH.Warning))
-    return shape

@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from decimal import localcontext
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import cast
 
 import rdflib
-from pyshacl import Shape
 
 from relcon.language.sparql.queries import RuleQueries, Select
 from relcon.model.errors import DisagreementError, LimitError, UsageError
@@ -28,33 +27,15 @@ _PROFILES_KEPT = 8
 _RDFLIB_DIGITS = 200
 
 
-class _Prepared:
-    """What can be kept from one run of a profile to the next."""
-
-    def __init__(self, source: ProfileSource) -> None:
-        self.source = source
-        self.objects = ObjectShapes(source)
-        self.requirement = cache(self._requirement)
-
-    @cached_property
-    def queries(self) -> RuleQueries:
-        return RuleQueries(self.source.schema, self.source.program)
-
-    def _requirement(self, rule: str, index: int) -> Shape:
-        shapes = rdflib.Graph(bind_namespaces="none")
-        add_requirement(shapes, self.queries, self.queries.rules[rule], index)
-        return engine.targeting_shapes(shapes)[0]
+_kept: list[ObjectShapes] = []
 
 
-_kept: list[_Prepared] = []
-
-
-def _prepare(source: ProfileSource) -> _Prepared:
-    prepared = next((known for known in _kept if known.source is source), None)
-    if prepared is None:
-        prepared = _Prepared(source)
-        _kept[:] = [prepared, *_kept[: _PROFILES_KEPT - 1]]
-    return prepared
+def _object_shapes(source: ProfileSource) -> ObjectShapes:
+    shapes = next((known for known in _kept if known.source is source), None)
+    if shapes is None:
+        shapes = ObjectShapes(source)
+        _kept[:] = [shapes, *_kept[: _PROFILES_KEPT - 1]]
+    return shapes
 
 
 def run_shacl(
@@ -66,7 +47,7 @@ def run_shacl(
     """
     if store not in _STORES:
         raise UsageError(f"unknown store `{store}`; choose {' or '.join(_STORES)}")
-    prepared, lift = _prepare(source), Lift(graph)
+    lift = Lift(graph)
     # A graph that declared its own subclasses could make a node fit any `sh:class`.
     left_out = {rdflib.RDFS.subClassOf}
     # A key of plain data that is no field is reported by its reader, which alone knows where it stands.
@@ -75,12 +56,12 @@ def run_shacl(
     triples = (triple for triple in engine.exact_triples(lift.ntriples()) if triple[1] not in left_out)
     data = engine.rdflib_graph(triples)
     try:
-        objects = prepared.objects.judge(data, lift, only_uncompiled)
+        objects = _object_shapes(source).judge(data, lift, only_uncompiled)
         if only_uncompiled:
             return objects
         facts = list(_facts(data, lift))
         with _within_rdflib_limits(facts) if store == "rdflib" else nullcontext():
-            rules = _run_rules(prepared, _STORES[store](facts), lift)
+            rules = _run_rules(source, _STORES[store](facts), lift)
     except RecursionError:
         raise LimitError("a path or a query is deeper than rdflib can follow") from None
     objects.breaches.extend(strays)
@@ -108,16 +89,16 @@ def _within_rdflib_limits(facts: list[engine.Triple]) -> Iterator[None]:
         yield
 
 
-def _run_rules(prepared: _Prepared, data: rdflib.Graph, lift: Lift) -> Outcome:
+def _run_rules(source: ProfileSource, data: rdflib.Graph, lift: Lift) -> Outcome:
     select: Select = cache(partial(engine.select, data))  # many rules share their guards
-    queries = prepared.queries
+    queries = RuleQueries(source.schema, source.program, select=select)
 
     def failures(rule: str, index: int) -> list[Violation]:
         """pySHACL decides. A result holds only one value, so a second query gathers those that the finding shows."""
         queries.constraint(rule, index).demand_exact(select)
-        subjects = {
-            lift.nodes[str(result.value)] for result in engine.validate(prepared.requirement(rule, index), data)
-        }
+        add_requirement(shapes := rdflib.Graph(bind_namespaces="none"), queries, queries.rules[rule], index)
+        (shape,) = engine.targeting_shapes(shapes)
+        subjects = {lift.nodes[str(result.value)] for result in engine.validate(shape, data)}
         found = queries.violations(rule, index, select, lift.nodes.__getitem__) if subjects else []
         if subjects != {violation.subject or violation.first for violation in found}:
             raise DisagreementError(f"the two queries of rule `{rule}` disagree, which is a fault in relcon")
