@@ -177,3 +177,10 @@ def test_explain_gives_examples_and_rules(acme):
     assert "acme_evidence_has_source" in run("explain", "ACME_EVIDENCE_UNSOURCED", "--profile", acme)[1]
     with pytest.raises(UsageError, match="did you mean `MISSION_OWNER_DRIFT`"):
         run("explain", "MISSION_OWNER_DRIF")
+
+
+@pytest.mark.parametrize("stated", [{"command": "verfy"}, {"findings": {}}, {"base": 1}, {"edits": "none"}])
+def test_a_vector_with_a_value_that_would_be_ignored_is_refused(tmp_path, stated):
+    (tmp_path / "expected.json").write_text(json.dumps({"conforms": True, "findings": []} | stated))
+    with pytest.raises(InputError, match=f"`{next(iter(stated))}` must be"):
+        run("vectors", "run", tmp_path)

@@ -345,3 +345,9 @@ def test_leases_are_listed_as_the_rules_judge_them(tmp_path):
     assert live.startswith(lease["holder"]) and live.endswith("in force")
     assert all(name in live for name in (*lease["read_tools"], *lease["write_tools"], *lease["resources"]))
     assert row(lease["expires_at"]).endswith("expired") and row(lease["at"], revocation).endswith("revoked")
+
+
+def test_a_message_names_the_file_wherever_it_has_the_id(tmp_path):
+    bundle = edited_release(tmp_path / "bundle", ("ledger.csv", "points", "score"))
+    said = texts(page_for(bundle), ".cause .message")
+    assert any(text.startswith("score cannot be read from ledger.csv:") for text in said), said

@@ -32,10 +32,10 @@ pytestmark = pytest.mark.long
 
 _IN_VIEW = """const box = arguments[0].getBoundingClientRect();
 return box.width > 0 && box.top >= 0 && box.left >= 0 && box.top < innerHeight && box.right <= innerWidth"""
-# Only a picture and a document's own table may scroll sideways.
+# Only a document's own table may scroll sideways.
 _OFF_SCREEN = """for (const fold of document.querySelectorAll("details")) fold.open = true;
 const width = document.documentElement.clientWidth;
-return [...document.querySelectorAll("main :not(.scroll *, thead *)")]
+return [...document.querySelectorAll("main :not(.text .scroll *, thead *)")]
     .filter(one => one.getBoundingClientRect().right > width + 1).map(one => one.outerHTML.slice(0, 80))"""
 
 

@@ -261,3 +261,22 @@ def test_data_or_shapes_in_the_wrong_place_get_the_option_that_takes_them(check,
     (tmp_path / "shapes.ttl").write_text(SHAPES)
     with pytest.raises(ProfileError, match="plain SHACL with --shapes"):
         check(WORKFLOW, profile=tmp_path / "shapes.ttl")
+
+
+@pytest.mark.parametrize(("ending", "text"), [("json", "[{}, null]"), ("jsonl", "{}\nnull"), ("yaml", "- {}\n-\n")])
+def test_a_null_among_records_is_not_passed_over(check, ending, text):
+    with pytest.raises(InputError, match="expected a mapping"):
+        check(text.replace("{}", '{"id": "a"}'), ending)
+
+
+def test_a_message_tells_a_part_with_no_name_by_its_keys(check, tmp_path):
+    rules = """rule few: MANY { for line in Line require line.count? != 9 message "{line} is large" }
+        rule said: MUTE { for label in Label require has label.value message "{label} is empty" }"""
+    text = "id: a\nlabels: {x: y, team: }\nbest: {count: 0}\nlines: [{count: 1}, {count: 9}, {sku: s, count: 9}]"
+    found = check(text, profile=write_orders_profile(tmp_path / "own", rules)).findings
+    assert [(one.subject, one.message) for one in found] == [
+        ("a", "labels.team of a is empty"),
+        ("a", "`count` of best of a is `0`, but must be more than 0"),
+        ("a", "lines[1] of a is large"),
+        ("s", "s is large"),
+    ]

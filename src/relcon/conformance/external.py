@@ -20,6 +20,7 @@ def run_external(vector: Vector, command: str) -> dict[str, Any]:
         for flag in ("profile", "policy", "trust", "key", "head", "trace", "repo", "evidence"):
             if value := getattr(options, flag):
                 arguments += [f"--{flag}", value]
+        arguments += ["--as", options.read_as] if options.read_as else []
         try:
             words = [*shlex.split(command), *arguments]
             done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS_A_VECTOR)

@@ -20,7 +20,7 @@ _FORMS: dict[str, dict[str, type]] = {
     "drop": {"drop": str},
     "end_after": {"end_after": str},
 }
-_TYPE_NAMES: dict[type, str] = {str: "text", dict: "a mapping", list: "a list"}
+TYPE_NAMES: dict[type, str] = {str: "text", dict: "a mapping", list: "a list", bool: "true or false"}
 RECEIPT_EDITS = tuple(_FORMS)
 
 
@@ -45,7 +45,7 @@ def _form_of(edit: dict[str, Any]) -> str:
         if key not in types:
             raise ValueError(f"`{key}` does not go with `{form}`{did_you_mean(key, types)}")
         if not isinstance(value, types[key]):
-            raise ValueError(f"`{key}` must be {_TYPE_NAMES[types[key]]}")
+            raise ValueError(f"`{key}` must be {TYPE_NAMES[types[key]]}")
     return form
 
 

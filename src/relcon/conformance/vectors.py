@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from relcon.api.arguments import options_of
 from relcon.api.judging import report_on
 from relcon.conformance.edits import LOG, apply_edits, copy_files
-from relcon.files.structured import load_tree
+from relcon.conformance.receipt_edits import TYPE_NAMES
+from relcon.files.structured import Tree, load_tree
 from relcon.model.errors import InputError, did_you_mean
 from relcon.model.location import Location
 from relcon.model.options import Options
@@ -24,19 +25,12 @@ EXPECTED = "expected.json"
 
 _PATHS = ("policy", "trust", "key", "trace", "evidence")
 _SETTINGS = ("input", "command", "at", "profile", "as", "head", "repo", *_PATHS)
-_KEYS = (
-    *_SETTINGS,
-    "description",
-    "base",
-    "edits",
-    "conforms",
-    "findings",
-    "blocked",
-    "state",
-    "publishable",
-    "figures",
-    "error",
-)
+_KEYS: dict[str, type] = {
+    **dict.fromkeys((*_SETTINGS, "description", "base", "state", "error"), str),
+    **dict.fromkeys(("edits", "findings", "blocked"), list),
+    **dict.fromkeys(("conforms", "publishable"), bool),
+    "figures": dict,
+}
 _FINDING_KEYS = ("code", "subject", "severity", "predicate", "expected", "observed")
 _DEFAULT_TIME = "2026-07-01T12:00:00Z"
 
@@ -85,16 +79,29 @@ def find_vectors(folder: Path = BUILT_IN_VECTORS) -> list[Vector]:
     return vectors
 
 
+def stated_in(path: Path, types: dict[str, type], nullable: Container[str] = ()) -> Tree:
+    """A file that holds one mapping, with only these keys."""
+    tree = load_tree(path.read_bytes(), str(path))
+    if not isinstance(tree.value, dict):
+        raise InputError("expected a mapping", tree.locate(()))
+    for key, value in tree.value.items():
+        if key not in types:
+            raise InputError(f"unknown key `{key}`{did_you_mean(key, types)}", tree.locate((key,)))
+        if not isinstance(value, types[key]) and not (value is None and key in nullable):
+            raise InputError(f"`{key}` must be {TYPE_NAMES[types[key]]}", tree.locate((key,)))
+    return tree
+
+
 def read_vector(folder: Path, built_on_it: tuple[Path, ...] = ()) -> Vector:
     path = folder / EXPECTED
     if not path.is_file():
         raise InputError("there is no such file", Location(str(path)))
-    tree = load_tree(path.read_bytes(), str(path))
+    tree = stated_in(path, _KEYS, nullable=(*_SETTINGS, "state"))
     expected = tree.value
-    if not isinstance(expected, dict) or ("error" not in expected and not {"conforms", "findings"} <= set(expected)):
+    if "error" not in expected and not {"conforms", "findings"} <= set(expected):
         raise InputError("a vector states `conforms` and `findings`, or else an `error`", tree.locate(()))
-    for key in sorted(set(expected) - set(_KEYS)):
-        raise InputError(f"unknown key `{key}`{did_you_mean(key, _KEYS)}", tree.locate((key,)))
+    if expected.get("command") not in (None, "check", "verify"):
+        raise InputError("`command` must be `check` or `verify`", tree.locate(("command",)))
     for index, finding in enumerate(expected.get("findings", ())):
         if not isinstance(finding, dict) or not {"code", "subject"} <= set(finding) <= set(_FINDING_KEYS):
             message = f"a finding has `code` and `subject`, and may have {', '.join(_FINDING_KEYS[2:])}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from relcon.model.location import Location
 
@@ -57,6 +57,10 @@ class DisagreementError(RelconError):
     """The two validators gave different findings."""
 
     code = "VALIDATORS_DISAGREE"
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

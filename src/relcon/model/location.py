@@ -44,6 +44,27 @@ class Source(Protocol):
 Place: TypeAlias = "Location | Source | tuple[Place, *tuple[str | int, ...]] | None"
 
 
+class PlainPlace:
+    """The place of a mapping of plain data. `paths` has the keys that lead to each field, by its name."""
+
+    def __init__(self, place: Place, paths: dict[str, tuple[str, ...]]) -> None:
+        self.place = place
+        self.paths = paths
+
+    def keys_from(self, outer: PlainPlace) -> list[str | int]:
+        """Those that lead here from a mapping around this one."""
+        place: Place = self.place
+        keys: list[str | int] = []
+        while place is not outer.place and isinstance(place, tuple) and not isinstance(place, Location):
+            place, *outer_keys = place
+            keys = [*outer_keys, *keys]
+        return keys
+
+    def locate(self, keys: tuple[str | int, ...]) -> Location:
+        written = (*self.paths.get(str(keys[0]), keys[:1]), *keys[1:]) if keys else ()
+        return locate(self.place, *written) or Location("")
+
+
 def locate(place: Place, *keys: str | int) -> Location | None:
     """Resolve a place, or the place of `keys` inside it."""
     while isinstance(place, tuple) and not isinstance(place, Location):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from relcon.model.errors import RelconError
+from relcon.model.errors import RelconError, listed
 from relcon.model.frozen import FrozenDict, FrozenList, frozen, thawed
 from relcon.model.graph import Graph
 from relcon.model.location import Location
@@ -85,9 +85,7 @@ class Gap(NamedTuple):
     def __str__(self) -> str:
         if not self.subjects:
             return self.reason
-        more = len(self.subjects) - _SUBJECTS_NAMED
-        named = ", ".join(self.subjects[:_SUBJECTS_NAMED]) + (f" and {more:,} more" if more > 0 else "")
-        return f"{self.reason.removesuffix('.')}: {named}"
+        return f"{self.reason.removesuffix('.')}: {listed(self.subjects, _SUBJECTS_NAMED)}"
 
 
 class Coverage(NamedTuple):

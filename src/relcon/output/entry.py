@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from relcon.output.page.contents import Contents
     from relcon.profile.compiled import Profile
 
-_MANIFESTS = ("release.yaml", "release.yml", "release.json")
-
 
 class Entry:
     def __init__(self, report: Report, options: Options | None = None, contents: Contents | None = None) -> None:
@@ -55,7 +53,9 @@ class Entry:
         given, folder = self.report.path, self._folder
         if "shapes" in self.report.details or (self.options and self.options.shapes):
             return name  # plain shapes and their data are cited as the caller named them
-        if self.report.error and self.options and name in (self.options.repo, self.options.evidence):
+        # An error may also be about the path itself, a folder that was given beside it, or a file of the profile.
+        beside = (self.options.repo, self.options.evidence) if self.options else ()
+        if self.report.error and name in (given, *beside):
             return name
         if name in self._outside:
             return self._outside[name]
@@ -63,18 +63,16 @@ class Entry:
             return given or name
         root = os.path.normpath(folder or given) if ".." not in given else (folder or given).rstrip("/")
         inside = name if root == "." else f"{root}/{name}"
-        # An error may also be about the path itself, a folder that was given beside it, or a file of the profile.
-        named = (given, self.options.evidence, self.options.repo) if self.options else (given,)
-        if self.report.error and (name in named or (os.path.lexists(name) and not os.path.lexists(inside))):
-            return name
-        return inside
+        return name if self.report.error and os.path.lexists(name) and not os.path.lexists(inside) else inside
 
     def anchor(self, location: Location | None) -> Location:
         """Where a CI service can pin a finding: its own place if that is in a file, or else what was checked."""
+        from relcon.release.opening import MANIFEST_NAMES
+
         place = location and self.place(location)
         if place and os.path.isfile(place.path):
             return place
-        manifests = (self._path(name) for name in _MANIFESTS if os.path.isdir(self.report.path))
+        manifests = (self._path(name) for name in MANIFEST_NAMES if os.path.isdir(self.report.path))
         return Location(next(filter(os.path.isfile, manifests), self.report.path or "."))
 
     @cached_property

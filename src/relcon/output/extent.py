@@ -23,7 +23,7 @@ def extent_of(report: Report) -> Extent | None:
     """None if nothing was judged."""
     if report.error:
         return None
-    provisos = [gap.proviso for gap in report.coverage.gaps if gap.proviso]
+    provisos = list(dict.fromkeys(gap.proviso for gap in report.coverage.gaps if gap.proviso))
     if incomplete := sum(predicate.status == "incomplete" for predicate in report.predicates):
         provisos.append(amount(incomplete, "rules") + " incomplete")
     # Only `verify` answers whether a log is intact.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from relcon.model.errors import listed
 from relcon.model.limits import LIMITS
 from relcon.model.report import Finding, Report
 from relcon.output import wording
@@ -94,7 +95,7 @@ class _Writer:
         reports = [entry.report for entry in entries]
         for status in (1, 2):
             if paths := [report.path for report in reports if report.exit_status == status]:
-                yield self.labelled(("failed", "unjudged")[status - 1], wording.listed(paths))
+                yield self.labelled(("failed", "unjudged")[status - 1], listed(paths, wording.NAMES_LISTED))
         yield self.paint(wording.summary(reports), _style_of(*reports))
 
     def shared_standing(self, reports: list[Report]) -> Iterator[str]:

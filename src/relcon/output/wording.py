@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from relcon.model.errors import listed
 from relcon.model.report import FIGURE_STATUSES, Finding, Report, unjudged_finding
 from relcon.output.entry import Entry
-from relcon.output.extent import CHECKED, LEVELS, extent_of
+from relcon.output.extent import CHECKED, LEVELS, amount, extent_of
 
 NOT_EVALUATED = "NOT_EVALUATED"
 VERDICTS = ("conforms", "does not conform", "could not be judged")  # by exit status
 
-_NAMES_LISTED = 30
+NAMES_LISTED = 30
 _POLICY_OWNERS = {
     "author": "the author's own",
     "verifier": "the verifier's",
@@ -22,16 +23,11 @@ _POLICY_OWNERS = {
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return amount(number, f"{noun}s")
 
 
 def not_shown(number: int) -> str:
     return f"{number:,} not shown; --format json has all"
-
-
-def listed(names: Sequence[str]) -> str:
-    rest = len(names) - _NAMES_LISTED
-    return ", ".join(names[:_NAMES_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def tally(*reports: Report) -> str:
@@ -87,7 +83,7 @@ def summary(reports: Sequence[Report]) -> str:
 def standing(report: Report) -> Iterator[tuple[str, str]]:
     """What else a reader must know to rely on the verdict, as labelled lines."""
     if report.blocked:
-        yield "blocked", listed(report.blocked)
+        yield "blocked", listed(report.blocked, NAMES_LISTED)
     yield from (("note", note) for note in report.notes)
     if why := _why_incomplete(report):
         yield "note", why
@@ -160,4 +156,5 @@ def obstacles(report: Report) -> list[Finding]:
 
 
 def not_evaluated(names: Sequence[str], causes: Sequence[str]) -> str:
-    return f"{listed(names)} could not be evaluated" + (f", because {listed(causes)} did not hold" if causes else "")
+    cause = f", because {listed(causes, NAMES_LISTED)} did not hold" if causes else ""
+    return f"{listed(names, NAMES_LISTED)} could not be evaluated{cause}"

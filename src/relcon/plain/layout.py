@@ -20,7 +20,6 @@ class Layout(NamedTuple):
     known: frozenset[str]  # the keys of a mapping that are spoken for
     other_keys: Field | None
     tagged: dict[str, str]  # the class that each tag picks
-    is_renamed: bool  # whether some field is not under its own name
     is_referable: bool  # whether a bare value in a field of this class names a node
 
 
@@ -39,7 +38,6 @@ def _layout(kind: Kind, schema: Schema) -> Layout:
         frozenset((*(keys[0] for keys in paths.values()), *(kind.closed.argument if kind.closed else ()))),
         other_keys,
         {sub.tag: sub.name for sub in schema.values() if sub.root == kind.root and sub.tag is not None},
-        other_keys is not None or any(keys != (name,) for name, keys in paths.items()),
         bool(kind.id_field or kind.implicit),
     )
 
@@ -69,24 +67,20 @@ def _blind_constraints(profile: Profile) -> Iterator[str]:
     from rdflib import RDF, SH, BNode, URIRef
     from rdflib.term import Node as Term
 
+    from relcon.rdf.triples import reachable
+
     shapes = profile.source.shapes
     fields = [field for kind in profile.schema.values() for field in kind.fields.values()]
     filled = {str(RDF.type), str(RDF.nil), *(iri for field in fields for iri in (field.iri, *field.super_properties))}
     holding_nodes = {field.iri for field in fields if field.target}
-    pending: list[Term] = [
+    paths: list[Term] = [
         path
         for parameter in (SH.path, SH.equals, SH.disjoint, SH.lessThan, SH.lessThanOrEquals)
         for shape, path in shapes.subject_objects(parameter)
         if (shape, SH.deactivated, None) not in shapes
     ]
-    seen = set(pending)
-    while pending:
-        path = pending.pop()
-        if isinstance(path, BNode):
-            parts = set(shapes.objects(path)) - seen
-            seen |= parts
-            pending += parts
-        elif isinstance(path, URIRef) and str(path) not in filled:
+    for path in reachable(paths, lambda part: shapes.objects(part) if isinstance(part, BNode) else ()):
+        if isinstance(path, URIRef) and str(path) not in filled:
             yield (
                 f"no class has <{path}> as a field, so plain data cannot fill it; declare it on a class, "
                 'with a name of letters, digits and `_`, and give any other key as `rc:key "..."`'

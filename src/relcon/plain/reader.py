@@ -7,12 +7,11 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any, cast
 
-from relcon.files.structured import Keys
 from relcon.files.text import too_deep
 from relcon.model.admission import refuse_repeat, spelt_out
 from relcon.model.errors import InputError
 from relcon.model.graph import Breach, Graph, Rejected
-from relcon.model.location import Location, Place, locate
+from relcon.model.location import Place, PlainPlace, locate
 from relcon.model.node import Node, Unresolved
 from relcon.model.report import Gap
 from relcon.model.schema import Field
@@ -21,18 +20,6 @@ from relcon.plain.layout import Layout, columns_of, layouts_of, refuse_blind_con
 from relcon.plain.records import Records, read_records
 from relcon.profile.compiled import Profile
 from relcon.rdf.terms import SCHEME, escape
-
-
-class _Renamed:
-    """The place of a mapping whose fields are not all under their own names."""
-
-    def __init__(self, place: Place, paths: dict[str, tuple[str, ...]]) -> None:
-        self.place = place
-        self.paths = paths
-
-    def locate(self, keys: Keys) -> Location:
-        written = (*self.paths.get(str(keys[0]), keys[:1]), *keys[1:]) if keys else ()
-        return locate(self.place, *written) or Location("")
 
 
 class PlainReader:
@@ -104,9 +91,7 @@ class PlainReader:
             if value is not None and not fields[name].target
         }
         stated = {"stated": list(written)} if type(written) is dict and kind.fills("stated") else None
-        node = self._add(
-            layout, own, _Renamed(place, layout.paths) if layout.is_renamed else place, owner, number, stated
-        )
+        node = self._add(layout, own, PlainPlace(place, layout.paths), owner, number, stated)
 
         # Until the graph is linked, a field of nodes holds what was written.
         for name, value in values.items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from relcon.files.structured import Tree, load_tree
@@ -12,6 +12,7 @@ from relcon.model.errors import InputError
 from relcon.model.location import Location, Place
 from relcon.model.report import Gap
 
+_YAML = ("yaml", "yml", "md")
 _FRONT_MATTER = r"\A\s*---[ \t]*\n(?s:.*?)(?=^(?:---|\.\.\.)[ \t]*$)"
 
 Record = tuple[Any, Place]
@@ -34,16 +35,19 @@ def read_records(data: bytes, path: str, columns: Mapping[str, str]) -> Records:
     else:
         tree, is_series = _tree(data, path, ending)
         tops: list[Record] = [(tree.value, tree)]
-        items = list(_spread(list(_spread(tops)) if is_series else tops))
-        # Even an empty file is a table in TOML.
-        items = [item for item in items if item[0] is not None and (item[0] or ending != "toml")]
-        records = Records(items, tree.untyped, lambda: tree.source)
+        documents = (one for one in (_spread(tops) if is_series else tops) if not _is_blank(one[0], ending))
+        records = Records(list(_spread(documents)), tree.untyped, lambda: tree.source)
     if not records.items:
         raise InputError("it holds no record, so there is nothing to judge", Location(path))
     return records
 
 
-def _spread(records: list[Record]) -> Iterator[Record]:
+def _is_blank(document: Any, ending: str) -> bool:
+    """Nothing written is a null in YAML, and a table in TOML. A null among records is a faulty one."""
+    return not document if ending == "toml" else document is None and ending in (*_YAML, "json")
+
+
+def _spread(records: Iterable[Record]) -> Iterator[Record]:
     for value, place in records:
         if type(value) is list:
             yield from ((item, (place, index)) for index, item in enumerate(value))
@@ -55,11 +59,11 @@ def _tree(data: bytes, path: str, ending: str) -> tuple[Tree, bool]:
     """The parsed file, and whether its value is a series of documents."""
     if ending == "json":
         return load_tree(data, path), False
-    if ending not in ("yaml", "yml", "md", "jsonl", "ndjson", "toml"):
+    if ending not in (*_YAML, "jsonl", "ndjson", "toml"):
         cause = "plain data needs a name that ends in .json, .jsonl, .ndjson, .yaml, .yml, .toml, .csv, .tsv or .md"
         raise InputError(cause, Location(path))
     text = decode(data, path)
-    if ending in ("yaml", "yml", "md"):
+    if ending in _YAML:
         from relcon.files.yaml_tree import YamlTree
 
         return YamlTree(SourceText(_front_matter(text, path) if ending == "md" else text, path), is_stream=True), True

@@ -15,7 +15,7 @@ from relcon.model.report import Finding, Gap, Predicate, Witness
 from relcon.model.rules import OtherBreach, Outcome, RuleInfo, Template, Violation
 from relcon.model.values import EXACT
 from relcon.profile.compiled import Profile
-from relcon.profile.wording import BreachWording, show
+from relcon.profile.wording import BreachWording, plain_part, show
 
 _PLACES_A_WITNESS = 10
 
@@ -95,11 +95,12 @@ def _of_violation(
     requirement = rule.requirements[violation.requirement]
     shown = [show(value) for value in violation.values]
 
+    def slot(index: int) -> str:
+        said = plain_part(violation.values[index]) or shown[index]
+        return "nothing" if said is None else said
+
     def text(template: Template) -> str:
-        return "".join(
-            part if isinstance(part, str) else "nothing" if shown[part] is None else shown[part] or ""
-            for part in template
-        )
+        return "".join(part if isinstance(part, str) else slot(part) for part in template)
 
     subject = violation.subject or violation.first
     members = ((nodes,) if isinstance(nodes, Node) else tuple(nodes or ()) for nodes in violation.because)

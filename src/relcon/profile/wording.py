@@ -6,8 +6,9 @@ from collections.abc import Collection
 from decimal import Decimal
 from typing import Any
 
-from relcon.model.errors import did_you_mean
+from relcon.model.errors import did_you_mean, listed
 from relcon.model.graph import Breach
+from relcon.model.location import PlainPlace
 from relcon.model.node import Node, Unresolved, subject_of
 from relcon.model.schema import XSD, Schema
 from relcon.model.values import Duration, Foreign, Instant, format_number
@@ -48,9 +49,18 @@ def show(value: Any) -> str | None:
     if isinstance(value, Foreign | Unresolved):
         return value[0]
     assert isinstance(value, Collection)
-    members = sorted({show(member) or "" for member in value})
-    more = f" and {len(members) - _MEMBERS_SHOWN} more" if len(members) > _MEMBERS_SHOWN else ""
-    return ", ".join(members[:_MEMBERS_SHOWN]) + more if members else None
+    return listed(sorted({show(member) or "" for member in value}), _MEMBERS_SHOWN) if value else None
+
+
+def plain_part(value: Any) -> str | None:
+    """A part of plain data that has no name is told by the way to it, as in `jobs.lint.steps[0] of Workflow 1`."""
+    if not isinstance(value, Node) or not isinstance(place := value._place, PlainPlace):
+        return None
+    whole, outer = value, place
+    while whole._name is None and (owner := whole._owner) and isinstance(owner._place, PlainPlace):
+        whole, outer = owner, owner._place
+    way = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in place.keys_from(outer))
+    return f"{way.removeprefix('.')} of {subject_of(value)}" if way else None
 
 
 class BreachWording:
@@ -65,7 +75,7 @@ class BreachWording:
         node, field, check, value = breach
         expected, observed = self._expected(breach), show(value)
         subject = subject_of(node)
-        whose = subject if node._name is not None else f"the {node._kind.name} of {subject}"
+        whose = subject if node._name is not None else plain_part(node) or f"the {node._kind.name} of {subject}"
         key = field.key or field.written_name
         if check.component == "minCount" and value == 0:
             message, fix = f"{whose} has no `{key}`", f"Add `{key}`."

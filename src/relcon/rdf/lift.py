@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from json.encoder import encode_basestring as quoted
 from typing import Any, NamedTuple
 
@@ -37,10 +38,10 @@ class Lift:
     `name` is the graph's IRI, under which its nodes are named. `spell` writes the IRIs of the vocabulary.
     """
 
-    def __init__(self, graph: Graph, name: str = terms.SCHEME + "graph", spell: Callable[[str], str] = in_full) -> None:
+    def __init__(self, graph: Graph, name: str = terms.SCHEME + "graph") -> None:
         self.graph = graph
         self.name = name
-        self.spell = spell
+        self.spell: Callable[[str], str] = in_full
         self.run = f"<{name}/run>"
         self.terms = self._name_nodes()
 
@@ -175,8 +176,6 @@ def lines(descriptions: Iterable[Description], graph: str | None = None) -> Iter
 
 
 def chunks(pieces: Iterable[str]) -> Iterator[bytes]:
-    from itertools import islice
-
     remaining = iter(pieces)
     while chunk := "".join(islice(remaining, _CHUNK)):
         yield terms.encode(chunk)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
 from functools import cached_property
 from itertools import compress
-from typing import Any
+from typing import Any, TypeVar
 
 from relcon.model.location import Location
 from relcon.rdf.terms import RDF, RDFS
@@ -19,6 +19,7 @@ SUBCLASS = f"<{RDFS}subClassOf>"
 
 Nodes = dict[str, None]  # a set that keeps its order, so that results come in the same one every time
 Triple = tuple[str, str, str]
+_Item = TypeVar("_Item")
 # The place of a triple, of the first with that subject and predicate, or of a subject.
 Locator = Callable[[str, str | None, str | None], Location]
 
@@ -159,7 +160,7 @@ class Triples:
         return list(cells.values())
 
 
-def reachable(starts: Iterable[str], following: Callable[[str], Iterable[str]]) -> Nodes:
+def reachable(starts: Iterable[_Item], following: Callable[[_Item], Iterable[_Item]]) -> dict[_Item, None]:
     """The starts, and all that follows from them in any number of steps."""
     found = dict.fromkeys(starts)
     pending = list(found)

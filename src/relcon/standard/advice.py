@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
 
 from relcon.model.errors import did_you_mean
 from relcon.model.location import Location
@@ -29,6 +28,7 @@ _COMMON = {
     terms.RDF: {"type", "first", "rest", "nil", "langString", "Property"},
     terms.RDFS: {"Class", "subClassOf", "label", "comment"},
 }
+_UNRUN = "some constraints not run"
 _EXTENSIONS = ("rule", "target", "expression", "js", "values")
 _OTHER_SHACL = re.compile(r"https?://(www\.)?w3\.org/ns/shacl(?![-\w])")
 _PAIR_CONSTRAINTS = frozenset(map(sh, ("equals", "disjoint", "lessThan", "lessThanOrEquals")))
@@ -64,13 +64,12 @@ class Advice:
     def gaps(self) -> Iterator[Gap]:
         yield from self.unread_imports()
         if used := [f"sh:{name}" for name in _EXTENSIONS if sh(name) in self.graph.rows]:
-            yield Gap("What is outside SHACL Core and SHACL-SPARQL was not run.", tuple(used))
+            yield Gap("What is outside SHACL Core and SHACL-SPARQL was not run.", tuple(used), proviso=_UNRUN)
         if self.shapes.sparql and (skipped := self.shapes.sparql.without_validator):
-            yield Gap(
-                "These components have no SPARQL validator, and were not run.", tuple(map(terms.text_of, skipped))
-            )
+            names = tuple(map(terms.text_of, skipped))
+            yield Gap("These components have no SPARQL validator, and were not run.", names, proviso=_UNRUN)
         if not any(self.run.focus_nodes.values()):
-            yield Gap("No shape matched any node, so nothing was checked.")
+            yield Gap("No shape matched any node, so nothing was checked.", proviso="no shape matched")
 
     def _warning(self, code: str, term: str, place: Location, message: str) -> Finding:
         return Finding(code, "warning", "shapes", self.names.subject(term), place, None, None, message, "")
@@ -213,16 +212,11 @@ def _why_unknown(iri: str) -> str | None:
     namespace, name = terms.namespace_of(iri), terms.local_name(iri)
     if namespace != terms.SH and _OTHER_SHACL.match(iri) and name != "shacl":
         return f"is not in SHACL's namespace, which is <{terms.SH}>, so it has no effect"
-    if namespace not in _COMMON or not name or name in _COMMON[namespace] or name in _vocabulary(namespace):
+    if namespace not in _COMMON or not name or name in _COMMON[namespace]:
         return None
-    if namespace == terms.RDF and re.fullmatch("_[0-9]+", name):
-        return None
-    standard = "SHACL 1.0, so it has no effect" if namespace == terms.SH else "its vocabulary"
-    return f"is not a term of {standard}{did_you_mean(name, _vocabulary(namespace))}"
-
-
-@cache
-def _vocabulary(namespace: str) -> Collection[str]:
     from relcon.profile.shapes import STANDARD_TERMS
 
-    return STANDARD_TERMS[namespace]
+    if name in STANDARD_TERMS[namespace] or (namespace == terms.RDF and re.fullmatch("_[0-9]+", name)):
+        return None
+    standard = "SHACL 1.0, so it has no effect" if namespace == terms.SH else "its vocabulary"
+    return f"is not a term of {standard}{did_you_mean(name, STANDARD_TERMS[namespace])}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import Any, NamedTuple, Protocol
 
 from relcon.model.errors import RelconError
@@ -31,7 +32,7 @@ class Table(NamedTuple):
     is_yes_or_no: bool = False
 
 
-class Backend(Protocol):
+class Backend(Hashable, Protocol):
     is_atomic: bool  # whether an update of any size is known to happen wholly or not at all
 
     def query(self, sparql: str, graph: str | None = None) -> Table:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from relcon.model.errors import did_you_mean
+from relcon.model.errors import did_you_mean, listed
 from relcon.store.backend import Backend
 from relcon.store.history import History
 from relcon.store.reading import Answer, select
@@ -26,7 +26,9 @@ def why_empty(history: History, found: list[Answer], wanted: dict[str, str], sou
         return
     for name, value in wanted.items():
         if value not in (others := {str(row[name]) for row in found if row.get(name) is not None}):
-            hint = did_you_mean(value, others) or (f"; there are {_listed(others)}" if others else "")
+            hint = did_you_mean(value, others) or (
+                f"; there are {listed(sorted(others), _MOST_LISTED)}" if others else ""
+            )
             yield f"no row has the {name} `{value}`{hint}"
 
 
@@ -49,10 +51,5 @@ def unjudged_approvals(store: Backend, history: History, contents: Iterable[str]
     carried = approvals('?proof rc:proofPath ?path FILTER (CONTAINS(STR(?path), "/approvals/"))')
     unjudged = {content for content, _ in carried - approvals("?approval a rc:Approval ; rc:path ?path")}
     if loads := [history.standing(content) for content in unjudged.intersection(contents)]:
-        names = _listed({f"{load.subject} {load.version or ''}".strip() for load in loads})
+        names = listed(sorted({f"{load.subject} {load.version or ''}".strip() for load in loads}), _MOST_LISTED)
         yield f"approvals that no load has read are left out; load again with --trust: {names}"
-
-
-def _listed(names: set[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(sorted(names)[:_MOST_LISTED]) + more

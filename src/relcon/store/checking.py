@@ -51,7 +51,7 @@ def check_store(store: Backend, options: Options, on_skip: Callable[[Load], None
             if is_unrelated and isinstance(error, InputError):
                 on_skip(stored)  # its classes are not this profile's
                 continue
-            report = Report(stored.subject, stored.graph, type(error)(error.message))
+            report = stored.unjudged(error)
         judged += 1
         yield copy(report)  # without its graph, since an archive of graphs need not fit in memory
     if not judged:

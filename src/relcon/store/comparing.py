@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 
 from relcon.api.comparing import Comparison, compare
@@ -13,6 +13,7 @@ from relcon.model.values import Instant
 from relcon.profile.compiled import Profile
 from relcon.profile.files import built_in_profiles
 from relcon.profile.loading import load_profile
+from relcon.rdf.triples import reachable
 from relcon.store.backend import Backend, StoreError
 from relcon.store.copies import fetch
 from relcon.store.history import History, Load
@@ -43,7 +44,7 @@ def _report(store: Backend, stored: Load, name: str, at: Instant) -> Report:
     try:
         return judge(*graph_of(fetch(store, stored), name, at), stored.subject).report(stored.graph)
     except RelconError as error:
-        return Report(stored.subject, stored.graph, type(error)(error.message))
+        return stored.unjudged(error)
 
 
 def _blind_rules(report: Report, profile: Profile, recorded: Schema) -> list[str]:
@@ -78,10 +79,8 @@ def _blind_rules(report: Report, profile: Profile, recorded: Schema) -> list[str
     return sorted({*rules, *shapes})
 
 
-def _classes_under(name: str | None, schema: Schema) -> set[str]:
-    found, pending = set(), [name]
-    while pending:
-        if (name := pending.pop()) is not None and name not in found:
-            found.add(name)
-            pending += (field.target for field in schema[name].fields.values() if not field.observed)
-    return found
+def _classes_under(name: str | None, schema: Schema) -> Iterable[str]:
+    def held_by(kind: str) -> list[str]:
+        return [field.target for field in schema[kind].fields.values() if field.target and not field.observed]
+
+    return reachable([name] if name else [], held_by)

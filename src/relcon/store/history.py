@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from relcon.model.errors import RelconError
+from relcon.model.report import Report
 from relcon.model.values import Instant
 from relcon.rdf import terms
 from relcon.rdf.verdict import report_iri
@@ -47,6 +49,10 @@ class Load(NamedTuple):
     def is_hearsay(self) -> bool:
         """Neither bytes nor signatures bore out its facts."""
         return not any(self.rigour)
+
+    def unjudged(self, error: RelconError) -> Report:
+        """Without the error's place, which is in a fetched copy and in no file."""
+        return Report(self.subject, self.graph, type(error)(error.message))
 
 
 class History:

@@ -13,7 +13,7 @@ from relcon.rdf import terms
 from relcon.store.approvals import Approvals
 from relcon.store.backend import Backend
 from relcon.store.history import History, Load
-from relcon.store.reading import Answer, Facts, graphs_with, select
+from relcon.store.reading import Answer, Facts, bare, graphs_with, select
 
 # Fields whose holder rests on what they name.
 _RESTS_ON = (
@@ -69,10 +69,6 @@ def digests_of(store: Backend, history: History, evidence: str) -> set[str]:
         with open(evidence, "rb") as file:
             return {hashlib.file_digest(file, "sha256").hexdigest()}
     return found
-
-
-def bare(digest: str) -> str:
-    return digest.lower().removeprefix("sha256:")
 
 
 class _Release:

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from relcon.store.backend import Backend
 from relcon.store.history import History, Load
-from relcon.store.impact import bare
-from relcon.store.reading import Answer, Facts, graphs_with
+from relcon.store.reading import Answer, Facts, bare, graphs_with
 
 _OF_RECEIPTS = ("receipt_id", "receipt_kind", "actor", "at", "nodeName", "nodeOwner", "release", "digest", "source")
 _OF_SEALS = ("part_of", "signature_holds", "key_entries", "holder", "revoked")

@@ -42,6 +42,10 @@ def select(store: Backend, sparql: str) -> Iterator[Answer]:
         yield {name: terms.value_of(*value) if value.datatype else value.text for name, value in row.items()}
 
 
+def bare(digest: str) -> str:
+    return digest.lower().removeprefix("sha256:")
+
+
 def graphs_with(store: Backend, texts: Collection[str]) -> set[str]:
     """The graphs in which anything has one of these texts. A store finds those in its index."""
     literals, found = sorted(map(terms.literal, texts)), set[str]()

@@ -29,7 +29,7 @@ def verify_store(store: Backend, options: Options, warn: Callable[[str], None]) 
         raise StoreError("the store holds no graph, so nothing was verified")
     for load in history.unfinished:
         if load.content not in history.by_content:
-            yield Report(load.subject, load.graph, StoreError(UNFINISHED))
+            yield load.unjudged(StoreError(UNFINISHED))
 
     verifier, standing = _Verifier(store, history, options), history.standing_loads()
     releases: list[LinkedRelease] = []
@@ -40,7 +40,7 @@ def verify_store(store: Backend, options: Options, warn: Callable[[str], None]) 
 
     verified: set[str] = set()
     for load in sorted((load for load in standing if not load.is_release), key=lambda load: -load.nodes):
-        facts = Facts(store, load.graph, ("release", "line_digest"))
+        facts = Facts(store, load.graph, ("release",))
         cited = {facts.one(receipt, "release") for receipt in facts.nodes("release")}
         # A draft that was never sealed borrows nothing from the mission that it names.
         beside = [
@@ -78,7 +78,7 @@ class _Verifier:
         standing = self._history.standing(content)
         if lost := set(range(1, loads[-1].number)) - {load.number for load in loads}:
             cause = f"load {min(lost)} of its {loads[-1].number} has been removed from the store"
-            return Report(standing.subject, standing.graph, StoreError(cause))
+            return standing.unjudged(StoreError(cause))
         reports = {load: self._verify_load(load, releases) for load in loads}
         # An import may have come edited, which says nothing against the loads that read the bytes.
         own = [load for load in loads if load.made != "imported" and not _only_lacks_texts(reports[load])] or loads
@@ -103,7 +103,7 @@ class _Verifier:
             statements = fetch(self._store, load)
             return copy(verify_graph(statements, load.content, options, companions_of(options, releases)))
         except RelconError as error:
-            return Report(load.subject, load.graph, type(error)(error.message))
+            return load.unjudged(error)
 
 
 def _came_edited(load: Load, report: Report) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from relcon.store.backend import Backend
 from relcon.store.history import History
-from relcon.store.reading import Answer, Facts, select
+from relcon.store.reading import Answer, Facts, bare, select
 
 _FIELDS = ("listed_as", "approval", "signers", "issued_at", "reason", "id", "path")
 _RETRACTING = "SELECT DISTINCT ?graph { GRAPH ?graph { ?node a rc:Retraction } }"
@@ -46,7 +46,7 @@ def versions(store: Backend, history: History, contents: Iterable[str]) -> Itera
     newer: dict[str, set[str]] = {}
     for row in select(store, _SUPERSEDING):
         if (load := history.by_graph.get(row["graph"])) and history.standing(load.content) is load:
-            digest = str(row["digest"]).lower().removeprefix("sha256:")
+            digest = bare(str(row["digest"]))
             older.setdefault(load.content, set()).add(digest)
             if load.conforms and not load.is_hearsay:
                 newer.setdefault(digest, set()).add(load.content)

@@ -152,9 +152,9 @@ class _ProfileWording(Wording):
         own_code = self.annotation("code", shape.node) if shape is not root else None
         if own_code:
             name += "." + (terms.local_name(shape.path[1:-1]) if isinstance(shape.path, str) else own_code)
-        return name, own_code or self.annotation("code", root.node) or self._usual_code(root, shape)
+        return name, own_code or self.annotation("code", root.node) or self._usual_code(root)
 
-    def _usual_code(self, root: Shape, shape: Shape) -> str:
+    def _usual_code(self, root: Shape) -> str:
         """The `shape_code` of the profile that declares the shape. A compiled check has it, and spares reading that."""
         targets = {term[1:-1] for _, term in self.run.shapes.targets[root]}
         names = {f"shape:{kind.name}" for kind in self.profile.schema.values() if kind.iri in targets}

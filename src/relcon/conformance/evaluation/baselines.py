@@ -24,6 +24,7 @@ from relcon.model.options import Options
 from relcon.profile.json_schema import json_schema
 from relcon.profile.loading import load_profile
 from relcon.rdf.lift import Lift
+from relcon.release.opening import MANIFEST_NAMES
 
 
 class Trial(NamedTuple):
@@ -32,7 +33,7 @@ class Trial(NamedTuple):
 
 
 def manifest_text(bundle: Path) -> str:
-    paths = (bundle / f"release.{ending}" for ending in ("yaml", "yml", "json"))
+    paths = (bundle / name for name in MANIFEST_NAMES)
     return next((path.read_text("utf-8-sig", errors="replace") for path in paths if path.is_file()), "")
 
 

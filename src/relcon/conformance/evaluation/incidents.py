@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from relcon.conformance.edits import apply_edits, copy_files
-from relcon.conformance.vectors import BUILT_IN_VECTORS
-from relcon.files.structured import load_tree
-from relcon.model.errors import InputError, UsageError, did_you_mean
+from relcon.conformance.vectors import BUILT_IN_VECTORS, stated_in
+from relcon.model.errors import UsageError
 
 BUILT_IN_INCIDENTS = BUILT_IN_VECTORS / "incidents"
 
@@ -51,21 +50,9 @@ def find_incidents(folder: Path) -> list[Incident]:
     for case in sorted(folder.iterdir()):
         path = case / "incident.json"
         if path.is_file():
-            incidents.append(Incident(case, _read(path)))
+            incidents.append(Incident(case, stated_in(path, _KEYS).value))
         elif (case / "faulty").is_dir() or (case / "clean").is_dir():
             incidents.append(Incident(case, {}))
     if not incidents:
         raise UsageError(f"there is no incident in {folder}")
     return incidents
-
-
-def _read(path: Path) -> dict[str, Any]:
-    tree = load_tree(path.read_bytes(), str(path))
-    if not isinstance(tree.value, dict):
-        raise InputError("expected a mapping", tree.locate(()))
-    for key, value in tree.value.items():
-        if key not in _KEYS:
-            raise InputError(f"unknown key `{key}`{did_you_mean(key, _KEYS)}", tree.locate((key,)))
-        if not isinstance(value, _KEYS[key]):
-            raise InputError(f"`{key}` must be a {_KEYS[key].__name__}", tree.locate((key,)))
-    return tree.value

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -43,8 +44,7 @@ def items_of(findings: Sequence[Finding], release: Graph | None, noun: str) -> l
         if own and finding.node:
             declared = locate(finding.node._place)
             file = own if declared and declared.path == file else file
-            if message.startswith(f"{finding.subject} "):
-                message = file + message.removeprefix(finding.subject)
+            message = _with_file_named(message, finding.subject, file if file.startswith(own) else own)
             fix = _without(fix, f"the {finding.subject}", "the file")
         gist = _without(message, file if release else finding.subject, f"each of these {noun}s")
         if observed and (target := targets.get(finding.location)):
@@ -52,6 +52,14 @@ def items_of(findings: Sequence[Finding], release: Graph | None, noun: str) -> l
         essence = gist, observed, finding.expected, finding.witness
         items.append(Item(index, file, message, gist, fix, essence))
     return items
+
+
+def _with_file_named(message: str, name: str, path: str) -> str:
+    """An id such as `report` is also a word, so it is replaced only where a message would name a file."""
+    if path in message:
+        return message
+    mention = rf"(^|[:;] |\b(?:of|in|from|but) ){re.escape(name)}(?=[ ,:]|$)"
+    return re.sub(mention, lambda found: found[1] + path, message)
 
 
 def _link_targets(graph: Graph) -> dict[Location | None, str]:

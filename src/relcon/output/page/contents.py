@@ -15,7 +15,7 @@ from relcon.output.page.documents import Text, texts_of
 from relcon.output.page.drawing import Network
 from relcon.output.page.faulty_values import with_value_marked
 from relcon.output.page.figures import STATUSES, Figure
-from relcon.output.page.mission import LooseEnd, Mission, is_mission, loose_ends_of, mission_of
+from relcon.output.page.mission import LooseEnd, Mission, State, is_mission, mission_of
 from relcon.output.page.pairing import UNTRACED
 from relcon.output.page.release import draw_release, is_release, path_of
 from relcon.output.page.signatures import Signature, signatures_of
@@ -67,7 +67,8 @@ def gather(report: Report, paths: int = 1) -> Contents | None:
     """`paths` is how many reports share the page."""
     graph, findings = report.graph, report.findings
     log = graph if graph and is_mission(graph) else None
-    loose_ends = loose_ends_of(log) if log else []
+    state = State(log) if log else None
+    loose_ends = state.loose_ends() if state else []
     if paths > SHORT_RUN and report.conforms and not findings and not loose_ends:
         return None
 
@@ -75,7 +76,7 @@ def gather(report: Report, paths: int = 1) -> Contents | None:
         return max(room // paths, _LEAST)
 
     release = graph if graph and is_release(graph) else None
-    mission = mission_of(log, report, min(share(_RECEIPTS), _MOST_RECEIPTS)) if log else None
+    mission = mission_of(state, report, min(share(_RECEIPTS), _MOST_RECEIPTS)) if state else None
     texts, figures, pairs = texts_of(release, report, share(_TEXT)) if release else ([], [], {})
 
     items = items_of(findings, release, "receipt" if mission else "file" if release else "one")

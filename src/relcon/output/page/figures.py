@@ -11,6 +11,7 @@ from relcon.documents import marks
 from relcon.documents.document import Document
 from relcon.facts.figure_rules import FigureRules
 from relcon.facts.release import LostWords, ShownFigure
+from relcon.model import errors
 from relcon.model.location import Location
 from relcon.output.page.passages import Span
 from relcon.output.page.values import Fact, given_fields, words_of
@@ -48,10 +49,8 @@ def account_of(node: ShownFigure, listed: ListedFigure, rules: FigureRules, hide
             )
             facts.append(Fact("defined as", hide(", ".join(terms))))
         facts += [Fact("gives", listed.expected)] if listed.expected else []
-    places = list(dict.fromkeys(map(str, listed.sources)))
-    if places:
-        more = f" and {len(places) - _SOURCES_NAMED:,} more" * (len(places) > _SOURCES_NAMED)
-        facts.append(Fact("read from", ", ".join(places[:_SOURCES_NAMED]) + more))
+    if places := list(dict.fromkeys(map(str, listed.sources))):
+        facts.append(Fact("read from", errors.listed(places, _SOURCES_NAMED)))
     if listed.reason:
         facts.append(Fact("reason", listed.reason))
     if listed.resembles:

@@ -84,10 +84,36 @@ def is_mission(graph: Graph) -> bool:
     return Receipt.__name__ in graph.schema and Receipt.kind_in(graph).profile == "mission"
 
 
-def mission_of(graph: Graph, report: Report, most_receipts: int) -> Mission:
-    rules, receipts, faults = MissionRules(graph), Receipt.all(graph), Faults(report.findings, _receipt_for)
-    time, ending = _time_of(graph), rules.ending_at(graph.next_seq)
-    standing = [*_owners(graph, rules), *_ending(graph, rules, report, ending), _signing(graph, rules, report)]
+class State:
+    """How a log stands at its end. This much is asked even of one that gets only a row of the overview."""
+
+    def __init__(self, graph: Graph) -> None:
+        rules, receipts, end = MissionRules(graph), Receipt.all(graph), graph.next_seq
+        self.graph, self.rules = graph, rules
+        self.time = max(graph.at, (receipts[-1].at if receipts else None) or graph.at)
+        self.ending = rules.ending_at(end)
+        self.refusals = sorted(_refusals(graph, rules, self.time, self.ending), key=lambda matter: not matter.is_open)
+        self.flags = sorted(_flags(graph, rules), key=lambda matter: not matter.is_open)
+        self.gaps = sorted(rules.open_gaps(end))
+        calls = sorted(rules.unfinished_calls(end), key=seq_of)
+        self.calls = [f"{subject_of(one)}: {legible(one.actor)} started {one.capability or one.act}" for one in calls]
+
+    def loose_ends(self) -> list[LooseEnd]:
+        asked = [f"{one.actor} asked for {one.what}" for one in self.refusals if one.is_open]
+        kinds = (
+            ("unanswered escalation", "refusals", asked),
+            ("open audit flag", "flags", [f"{one.actor}: {one.what}" for one in self.flags if one.is_open]),
+            ("unfinished call", "standing", self.calls),
+            ("open evidence gap", "standing", self.gaps),
+            ("unresolved issue", "standing", list(self.ending.unresolved_issues if self.ending else ())),
+        )
+        return [LooseEnd(counted(len(points), noun), part, points) for noun, part, points in kinds if points]
+
+
+def mission_of(state: State, report: Report, most_receipts: int) -> Mission:
+    graph, rules = state.graph, state.rules
+    receipts, faults = Receipt.all(graph), Faults(report.findings, _receipt_for)
+    standing = [*_owners(graph, rules), *_ending(state, report), _signing(graph, rules, report)]
     steps = timeline_of(graph, faults, most_receipts)
     positions = {receipts[step.position]: step.position for step in steps}
 
@@ -103,42 +129,17 @@ def mission_of(graph: Graph, report: Report, most_receipts: int) -> Mission:
         place: reference(one) for one in positions if reasons and (place := locate(one._place)) and place in reasons
     }
     return Mission(
-        time,
-        ending is not None,
+        state.time,
+        state.ending is not None,
         standing,
-        authority_of(graph, time, faults),
-        sorted(_refusals(graph, rules, time, ending), key=lambda matter: not matter.is_open),
-        sorted(_flags(graph, rules), key=lambda matter: not matter.is_open),
+        authority_of(graph, state.time, faults),
+        state.refusals,
+        state.flags,
         steps,
         {step.name: step.position for step in reversed(steps)},
         receipt_of,
         cited,
     )
-
-
-def loose_ends_of(graph: Graph) -> list[LooseEnd]:
-    rules, end = MissionRules(graph), graph.next_seq
-    ending = rules.ending_at(end)
-    asked = [one for one in _refusals(graph, rules, _time_of(graph), ending) if one.is_open]
-    flags = [one for one in _flags(graph, rules) if one.is_open]
-    kinds = (
-        ("unanswered escalation", "refusals", [f"{one.actor} asked for {one.what}" for one in asked]),
-        ("open audit flag", "flags", [f"{one.actor}: {one.what}" for one in flags]),
-        ("unfinished call", "standing", _unfinished(rules, end)),
-        ("open evidence gap", "standing", sorted(rules.open_gaps(end))),
-        ("unresolved issue", "standing", list(ending.unresolved_issues if ending else ())),
-    )
-    return [LooseEnd(counted(len(points), noun), part, points) for noun, part, points in kinds if points]
-
-
-def _time_of(graph: Graph) -> Instant:
-    receipts = Receipt.all(graph)
-    return max(graph.at, (receipts[-1].at if receipts else None) or graph.at)
-
-
-def _unfinished(rules: MissionRules, end: int) -> list[str]:
-    calls = sorted(rules.unfinished_calls(end), key=seq_of)
-    return [f"{subject_of(one)}: {legible(one.actor)} started {one.capability or one.act}" for one in calls]
 
 
 def _receipt_for(node: Node) -> Node:
@@ -163,12 +164,12 @@ def _owners(graph: Graph, rules: MissionRules) -> Iterator[Statement]:
     yield from (Statement(label, text) for label, text in said.items() if text)
 
 
-def _ending(graph: Graph, rules: MissionRules, report: Report, ending: Ending | None) -> Iterator[Statement]:
-    if calls := _unfinished(rules, graph.next_seq):
+def _ending(state: State, report: Report) -> Iterator[Statement]:
+    if calls := state.calls:
         yield Statement("Calls", "", f"{len(calls):,} unfinished", "warning", tuple(calls))
-    if gaps := sorted(rules.open_gaps(graph.next_seq)):
+    if gaps := state.gaps:
         yield Statement("Evidence", "", f"{len(gaps):,} lacking", "warning", tuple(gaps))
-    if ending is None:
+    if (ending := state.ending) is None:
         yield Statement("Ending", "The log has no ending, so more may follow.", "open", "warning")
         return
     when = f" on {moment_of(ending.at)}" if ending.at is not None else ""

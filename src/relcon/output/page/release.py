@@ -25,6 +25,7 @@ from relcon.model.report import Report
 from relcon.output.page.drawing import Network
 from relcon.output.page.network import Faults, Label, Links, network_of
 from relcon.profile.findings import blocked_nodes
+from relcon.rdf.triples import reachable
 
 # Containers and settings, which are drawn only when a finding is about them.
 _BACKGROUND = (Release, Policy, Tool, Extension, Vocabulary, Pattern, Withdrawal)
@@ -110,20 +111,11 @@ def _faulty_paths(report: Report, links: Links, typed: bool) -> tuple[set[Node],
     cited: set[Node] = set()
     arrows: set[tuple[Node, Node]] = set()
     for faulty, named in reasons.items():
-        upstream = _reach([faulty], links.before, links.before) if named else set()
+        upstream = set(reachable([faulty], links.before.__getitem__) if named else ())
         sources = [
             one for one in upstream - {faulty} if locate(one._place) in named or (typed and path_of(one) in named)
         ]
-        between = _reach(sources, links.after, upstream)
+        between = upstream.intersection(reachable(sources, links.after.__getitem__))
         cited.update(sources)
         arrows.update((source, target) for target in between for source in between & links.before[target].keys())
     return cited, arrows
-
-
-def _reach(starts: list[Node], side: dict[Node, dict[Node, str]], within: Container[Node]) -> set[Node]:
-    reached, pending = set(starts), list(starts)
-    while pending:
-        fresh = [other for other in side[pending.pop()] if other in within and other not in reached]
-        reached.update(fresh)
-        pending += fresh
-    return reached
