@@ -265,7 +265,7 @@ def test_findings_are_grouped_by_cause_and_indexed_by_file(tab):
 def test_a_box_leads_to_all_its_findings(tab):
     tab.open("twice")
     assert tab.texts(".node.error .name") == ["report.md"]
-    tab.click(".node.error .name")
+    tab.click(".as-list a" if tab.driver.execute_script("return innerWidth < 700") else ".node.error .name")
     assert tab.shows(":target") and len(tab.texts(":target a")) == 2
     tab.click(":target li:last-child a")
     assert tab.texts(":target mark") == ["lost.png"] and tab.shows(":target")

@@ -103,6 +103,19 @@ def test_what_would_pass_in_silence_gets_a_warning(data, shapes, code, words, tm
     assert any(found == f"SHACL_{code}" and line == 2 and words in text for found, _, line, text in warnings(report))
 
 
+@pytest.mark.parametrize(
+    ("shapes", "proviso"),
+    [
+        (":S sh:targetClass :Robot ; sh:nodeKind sh:IRI .", "no shape matched"),
+        (":S sh:targetNode :bob ; sh:expression false .", "some constraints not run"),
+        ("<> owl:imports <more.ttl> . :S sh:targetNode :bob .", "imports not read"),
+    ],
+)
+def test_the_verdict_says_that_constraints_were_left_out(shapes, proviso, tmp_path):
+    data, shapes = files(tmp_path, GOOD, shapes)
+    assert f"partly checked ({proviso})" in run("check", data, "--shapes", shapes)[1]
+
+
 def test_sound_shapes_get_no_warning_in_an_open_world(tmp_path):
     report = validated(tmp_path, GOOD + ':bob :nick "b" ; :game 1 ; <urn:other:name> 2 ; a :Parent .', SHAPES)
     assert (report.findings, report.notes) == ([], [])

@@ -59,7 +59,7 @@ class Advice:
             if unread:
                 how = "give each with a further --shapes" if graph is self.graph else "add their triples to the data"
                 reason = f"Imports are never fetched, so these were not read ({how})."
-                yield Gap(reason, tuple(dict.fromkeys(map(terms.text_of, unread))))
+                yield Gap(reason, tuple(dict.fromkeys(map(terms.text_of, unread))), proviso="imports not read")
 
     def gaps(self) -> Iterator[Gap]:
         yield from self.unread_imports()
