@@ -143,6 +143,7 @@ UNSEEN = [
     ("pictures", "a.html", "<IMG alt=x SRC='https://a.test/c.png'>", "<a href='https://a.test/c.png'>chart</a>"),
     ("pictures", "a.qmd", "![Yield](//a.test/c.png)", "`![Yield](//a.test/c.png)`"),
     ("embedded pages", "a.html", "<iframe src='https://a.test/board'></iframe>", "<iframe srcdoc='tea'></iframe>"),
+    ("background", "a.html", "<p style='background: url(c.png)'>Tea", "<p style='background: pink'>Tea"),
     ("diagrams", "a.md", "```mermaid\npie\n```", "```python\npie\n```"),
     ("front matter", "a.md", "---\nf1: 0.93\n---\nTea", "---\ndate: 2026-07-01 10:30\nversion: 1.2.3\n---\nTea"),
     ("speaker notes", "a.pptx", slides("Say that it is 95."), slides("Smile.")),
@@ -318,6 +319,7 @@ def test_a_place_in_a_linked_file(targets, outcome, tmp_path):
             True,
             "Trois essais ont échoué.|Fallaron cuarenta.|Ventitré prove.|共有九十五人。|三个测试失败。|Было три сбоя.",
         ),
+        (True, "Tjugo prov och två fel.|Pięć prób się nie udało."),
         (False, "It is one of the best.|We compare two approaches.|These three differ.|A two-step plan, due once."),
         (False, "Der zweite Zweifel.|这是一个十分好的第三方工具。|The tree is a quarantine venture.|Rates α and β."),
     ],
@@ -410,3 +412,12 @@ def test_a_styled_length_is_text(text):
 )
 def test_a_web_address_in_the_text_is_a_link(files, tmp_path):
     assert list(gaps_of(tmp_path, **files)[1].values()) == [("https://a.test/x", "https://b.test")]
+
+
+@pytest.mark.parametrize(("later", "is_named"), [("Status: no checks failed", True), ("Status: failed", False)])
+def test_a_denial_beside_a_stated_failure_is_named(later, is_named, tmp_path):
+    manifest = MANIFEST.format(name="a.md").replace("value: total, label: Score", "decision: gate, label: Status")
+    manifest = manifest.replace("policy: {", "policy: {decisions: {gate: {value: total, pass_if: '> 9'}}, ")
+    page = f"Status: failed\n\n{later}\n"
+    report, _ = gaps_of(tmp_path, a_md=page, books_csv="item,amount\ntea,2\n", release_yaml=manifest)
+    assert report.conforms and ("also deny" in named(report)) == is_named

@@ -85,6 +85,9 @@ def _record_binding(bundle: Observation, binding: Binding, document: Document) -
         if {status.presumed for status, outcome in statuses if outcome and not status.doubtful} == {True}:
             reason = "These documents state a status only within a sentence, whose other words were not understood."
             bundle.gaps += gap(reason, [document.path])
+        if {"fail", None} <= {outcome for status, outcome in statuses if status.label is not None}:
+            reason = "These documents state a failure and also deny one. The denial was not taken for a status."
+            bundle.gaps += gap(reason, [document.path])
         for status, outcome in statuses:
             if status.label is None:
                 problem = f"`{status.text}` is none of the labels of {present(binding.decision).id}"

@@ -107,7 +107,8 @@ def _in_the_signing(bundle: Observation) -> Iterator[Gap]:
         reason = "Approvals were not checked, and lift nothing, without --trust."
         yield from gap(reason, approval_paths(bundle.inventory), Approval)
     if bundle.node.is_verifying:
-        yield Gap("A secret with no known form and no telling name beside it would not have been found.")
+        personal = "" if bundle.sensitive.seeks_more_than_credentials else " Personal data was not sought."
+        yield Gap(f"The scan does not find a secret with no known form and no telling name.{personal}")
         yield Gap("A newer version, or a retraction that the trust file does not list, would not be known.")
     else:
         if Seal.all(graph):

@@ -60,6 +60,8 @@ def as_shown(html: str, path: str, neighbours: Neighbours, *, is_styled: bool = 
     unread += ["boxes that CSS puts in another order"] * any(
         geometry.may_reorder(one.style) for one in page.appearances
     )
+    backgrounds = (value for one in page.appearances for value in one.style["background-image"].ever)
+    unread += ["background images"] * any("url(" in value for value in backgrounds)
     unread += [FONTS] * page.sheets.has_fonts
     unread += [LAYOUT] * any(geometry.may_overlap(one.style) for one in page.appearances)
     return Shown(marks.composed(tree.html or "").replace(_BREAK, "<br>"), unread if is_styled else [])

@@ -29,8 +29,11 @@ _EASTERN = (
     r"百分之|[一二两兩三四五六七八九十][十百千万萬亿億]|[이삼사오육칠팔구][십백]"
     r"|[二两兩三四五六七八九十][一二三四五六七八九个個名人项項次例件倍成家份位]"
 )
-# Three words in an alphabet whose numbers relcon cannot read, from Greek and Cyrillic to Thai.
-_UNKNOWN = r"[\x{370}-\x{e7f}]{2} [\x{370}-\x{e7f}]+ [\x{370}-\x{e7f}]|[\x{e00}-\x{e7f}]{8}"
+# A language whose numbers relcon cannot read: by its alphabet, from Greek and Cyrillic to Thai, or by a common word.
+_UNKNOWN = (
+    r"[\x{370}-\x{e7f}]{2} [\x{370}-\x{e7f}]+ [\x{370}-\x{e7f}]|[\x{e00}-\x{e7f}]{8}"
+    r"| (?:och|og|että|ovat|oraz|się|jsou|és|și|için|dengan|untuk|và) "
+)
 # For RE2, which goes through a long text ten times as fast as Python's engine does.
 _CANDIDATE = rf"\b(?:({_ENGLISH})|({_SMALL})|{_OTHERS})\b|{_EASTERN}|({_UNKNOWN})".encode()
 
