@@ -16,14 +16,17 @@ from relcon.model.errors import ProfileError, did_you_mean
 from relcon.model.rules import RequirementInfo, RuleInfo, Template
 
 SOFT = ("expression_soft", "procedure_adaptive")
+_MARKS = ("error", "warning", *SOFT)
 DETAILS = ("subject", "at", "observed", "expected", "message", "fix", "because")
 
 
 def check_rule(checker: CallChecker, file: RuleFile, tree: Syntax) -> ir.Rule:
     name, code, marks, reason, *clauses = tree.children
     for mark in marks.children:
-        if mark not in ("warning", *SOFT):
-            raise file.error(mark, f"unknown mark `{mark}`{did_you_mean(mark, ('warning', *SOFT))}")
+        if mark not in _MARKS:
+            raise file.error(mark, f"unknown mark `{mark}`{did_you_mean(mark, _MARKS)}")
+        if mark == "error" and "warning" in marks.children:
+            raise file.error(mark, "a rule is an `error` or a `warning`, not both")
     scope = Scope(file, {})
     given: list[str] = []
     sources: list[ir.Source] = []
