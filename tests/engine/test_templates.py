@@ -36,6 +36,12 @@ def test_each_row_is_a_rule_of_its_own(tmp_path):
     ]
 
 
+def test_a_slot_can_give_the_severity(tmp_path):
+    rules = "for $mark in [error, warning] rule is_$mark: X $mark { for i in Item require has i.size }"
+    found = {one.predicate: one.severity for one in findings(tmp_path, rules, {})}
+    assert found == {"is_error": "error", "is_warning": "warning"}
+
+
 @pytest.mark.parametrize(
     ("expression", "values"),
     [

@@ -92,6 +92,7 @@ def test_claims_actions_and_values_follow_their_evidence(desk, form):
         (RUMOUR, "assets/caption.md", "![Tea sales will double by 2030](frequency.svg)\n", 1),
         (RUMOUR, "assets/view.html", "<p>\nTea&nbsp;sales will <b>dou</b>ble by ２０３０</p>", 2),
         (RUMOUR, "assets/cache.json", '{"headline":\n "Tea sales will double by 2030"}', 2),
+        (RUMOUR, "assets/README", "About\n\nTea sales will double by 2030.\n", 3),
         ("茶叶销量将翻倍", "assets/summary.txt", "\n我们认为茶叶销量将翻倍。\n", 2),
     ],
 )
@@ -103,6 +104,13 @@ def test_a_blocked_claim_that_is_still_visible_is_found(desk, claim, path, text,
     assert report.findings[0].location[:2] == (path, line)
     (desk.root / "part" / path).unlink()
     assert check(desk.root / "part").conforms
+
+
+def test_a_report_is_searched_for_a_blocked_claim_whatever_its_name(desk):
+    add_claim(desk)
+    add_artifact(desk, "id: notes, type: report, path: notes.final, shows: none")
+    desk.write("notes.final", f"{RUMOUR}.\n")
+    assert errors(desk.cut()) == {("RELEASE_BLOCKED_CONTENT", "notes")}
 
 
 def test_a_claim_in_other_words_is_held_to_its_appears_in(desk):

@@ -89,6 +89,16 @@ def test_an_archive_travels_with_its_clutter(desk):
     assert errors(desk.verify(packed)) == {("RELEASE_CLUTTER", "node_modules")}
 
 
+@pytest.mark.parametrize(
+    ("path", "gate"),
+    [(".git/config", "review_required"), ("a/.git/HEAD", "review_required"), (".DS_Store", "allow")],
+)
+def test_a_history_leaves_with_an_archive_and_not_with_a_folder(desk, path, gate):
+    desk.write(path, LOGIN)
+    packed = shutil.make_archive(desk.root / "packed", "zip", desk.bundle)
+    assert (relcon.check(packed).details["send_gate"], desk.check().details["send_gate"]) == (gate, "allow")
+
+
 def test_a_frozen_bundle_that_changed_conforms_only_once_frozen_again_or_unsealed(desk):
     desk.freeze()
     desk.write("assets/legend.txt", "new")

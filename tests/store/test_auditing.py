@@ -9,7 +9,9 @@ from support.examples import AT
 from support.signing import SEAL, Desk, errors
 from support.stores import answers, load, verified
 
+import relcon
 from relcon.api.arguments import options_of
+from relcon.model.errors import UsageError
 from relcon.model.schema import RC
 from relcon.rdf.canonical import digest_of
 from relcon.store.copies import restored, triples_of
@@ -223,4 +225,6 @@ def test_a_key_that_the_trust_file_would_not_count_signs_nothing(desk, words, si
     desk.trust.write_text(f"{{relcon: 1, signers: [{signers}]}}")
     done = desk.run(*words, "out.ttl", "study", "--key", "ci", "--trust", "trust.yaml")
     assert (done.returncode, "does not trust the key" in done.stderr, "archivist" in done.stderr) == (2, True, role)
+    with pytest.raises(UsageError, match="does not trust the key"):
+        relcon.write_export(relcon.check(desk.bundle, trust=desk.trust), desk.root / "out.ttl", key=desk.root / "ci")
     assert not (desk.root / "out.ttl").exists()

@@ -138,7 +138,7 @@ def test_no_triple_of_a_signed_export_can_be_edited(desk, source):
 
 def test_who_may_sign_a_verdict(desk):
     unsigned, by_ci, by_bob, by_both, by_stranger = (
-        exported(desk, f"{number}.nq", key=keys)
+        exported(desk, f"{number}.nq", key=keys, trust=None)
         for number, keys in enumerate([[], ["ci"], ["bob"], ["bob", "ann"], ["stranger"]])
     )
 

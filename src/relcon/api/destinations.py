@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 
 from relcon.api.kinds import settled
+from relcon.files.places import lies_in
 from relcon.model.errors import UsageError
 from relcon.model.location import Location
 from relcon.model.options import Options
@@ -19,17 +20,14 @@ def refuse_inputs(output: str, paths: Sequence[str], options: Options) -> None:
         raise UsageError("--output was given as empty text")
     if os.path.isdir(output):
         raise UsageError("--output names a file, and this is a folder", Location(output))
-    # Identities, not names: links, bind mounts and file systems that ignore case give one folder many names.
-    places = _identities_above(os.path.realpath(output))
-    places |= _identities_above(os.path.realpath(os.path.dirname(output)))
     are_files = options.shapes or settled(options).read_as is not None
     bundles = [*paths, *options.shapes] if are_files else [_folder_read_for(path) for path in paths]
     for source in filter(None, (*bundles, options.policy, options.trust, options.key, options.trace)):
-        if _identity(source) in places:
+        if lies_in(output, source):
             cause = f"lies inside {source}, which is being checked" if os.path.isdir(source) else "is an input"
             raise UsageError(f"this output {cause}; write it somewhere else", Location(output))
     is_source = output.endswith((".rules", ".ttl")) and os.path.exists(output)
-    if is_source and options.profile and _identity(options.profile) in places:
+    if is_source and options.profile and lies_in(output, options.profile):
         raise UsageError("this output is a file of the profile; write it somewhere else", Location(output))
 
 
@@ -37,18 +35,3 @@ def _folder_read_for(path: str) -> str:
     """A manifest stands for the folder that holds it."""
     is_manifest = path.lower().endswith(_MANIFEST_ENDINGS) and os.path.isfile(path)
     return os.path.dirname(path) or "." if is_manifest else path
-
-
-def _identity(path: str) -> tuple[int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
-
-
-def _identities_above(path: str) -> set[tuple[int, int]]:
-    found = {_identity(path)}
-    while path != (path := os.path.dirname(path)):
-        found.add(_identity(path))
-    return {identity for identity in found if identity}

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from relcon.api.arguments import Path, paths_of
 from relcon.files.writing import write_whole
 from relcon.model.errors import UsageError
-from relcon.model.options import Options
 from relcon.model.report import Report
 from relcon.rdf import export
 from relcon.rdf.terms import SYNTAXES, syntax_of
@@ -50,27 +49,13 @@ def signing_keys(key: Path | Sequence[Path], passphrase: Passphrase, inputs: Seq
     return keys_outside(filter(os.path.isdir, inputs), paths, passphrase)
 
 
-def refuse_untrusted(keys: Sequence[PrivateKey], options: Options) -> None:
-    """A verdict that such a key has signed could never be verified with the trust file that it was judged under."""
-    if not keys or options.trust is None:
-        return
-    from relcon.trust.trust_file import load_trust
-
-    trust = load_trust(options.trust, options)
-    trusted = {signer.key.id for signer in trust.verdict_signers(options.at)}
-    if strangers := [key.public.id for key in keys if key.public.id not in trusted]:
-        role = " with the role `archivist`" * trust.names_an_archivist()
-        raise UsageError(
-            f"{options.trust} does not trust the key {', '.join(strangers)} to sign a verdict; "
-            f"give the --key of a signer{role} that is neither expired nor revoked"
-        )
-
-
 def serialized(report: Report, syntax: str, keys: Sequence[PrivateKey]) -> Iterator[bytes]:
     if not keys:
         return export.serialize(report, syntax)
     from relcon.proofs.verdicts import signature_triples
 
+    if report.graph is not None and (refuse := report.graph.proofs.refuse_signers):
+        refuse([key.public.id for key in keys])
     return export.serialize(report, syntax, partial(signature_triples, keys=keys))
 
 

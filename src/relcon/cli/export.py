@@ -32,12 +32,11 @@ def export(
 ) -> int:
     """Write a release or mission, with its verdict, as RDF. Exits 0 whatever the verdict."""
     from relcon.api.destinations import refuse_inputs
-    from relcon.api.exporting import refuse_untrusted, serialized, signing_keys, write_signed
+    from relcon.api.exporting import serialized, signing_keys, write_signed
     from relcon.api.judging import judge_path
 
     options = options_of(**choices)
     signers = signing_keys(keys, passphrase, [path])
-    refuse_untrusted(signers, options)
     if output is None or output == "-":
         sys.stdout.buffer.writelines(serialized(judge_path(path, options), syntax or "turtle", signers))
     else:

@@ -85,7 +85,7 @@ def load(
     **choices: Any,
 ) -> int:
     """Judge each input, and add its graph and verdict. Exits 0 whatever the verdicts, and 2 if one did not load."""
-    from relcon.api.exporting import refuse_untrusted, signing_keys
+    from relcon.api.exporting import signing_keys
     from relcon.output.progress import with_progress
     from relcon.store.copies import CHANGED
     from relcon.store.loading import load_paths
@@ -96,7 +96,10 @@ def load(
 
         refuse_inputs(os.path.join(folder, "CURRENT"), paths, options)
     signers = signing_keys(keys, passphrase, paths)
-    refuse_untrusted(signers, options)
+    if signers and options.trust:  # the inputs are judged in other processes, and the store is not yet made
+        from relcon.trust.trust_file import load_trust
+
+        load_trust(options.trust, options).refuse_verdict_by([key.public.id for key in signers], options.at)
     counts = dict.fromkeys(("loaded", "unchanged", "failed"), 0)
     with closing(open_store(folder, endpoint, updates, writable=True)) as backend:
         results = list(with_progress(load_paths(backend, paths, options, scheduler, signers), len(paths)))

@@ -61,7 +61,7 @@ def judge_lines(
     proofs = history.graph.proofs
     proofs.is_verifying, proofs.signed[LOG] = options.verify, partial(_signed_lines, history)
     if trust is not None:
-        trust.record_in(proofs)
+        trust.record_in(history.graph)
 
     # 5. Observe what was given beside the log: releases, a trace or a repository.
     beside = [observe(history) for observe in companions]

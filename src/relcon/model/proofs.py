@@ -19,5 +19,6 @@ class Proofs:
         self.content: str | None = None  # the digest of what an imported graph says that it describes
         self.trust: str | None = None  # the digest of the trust under which this run checked signatures
         self.public_keys: Callable[[], Mapping[str, str]] = dict  # in PEM form, by id
+        self.refuse_signers: Callable[[Collection[str]], None] | None = None  # raises for keys that would not count
         self.signed: dict[str, Callable[[], Parts]] = {}  # by path in the bundle, or LOG
         self.parties: Callable[[], Mapping[Node, Collection[str]]] = dict  # for whom each approval counts

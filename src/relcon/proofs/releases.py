@@ -48,6 +48,7 @@ from relcon.release.lifecycle import statements as signed_texts
 from relcon.release.lifecycle.frozen_manifest import frozen_manifest
 from relcon.release.lifecycle.layout import SEAL
 from relcon.release.lifecycle.relaxations import add_rule_classes
+from relcon.release.lifecycle.seal_differences import add_differences
 from relcon.trust.signers import Trust
 from relcon.validation import judge
 from relcon.validation.imported import graph_of, lacking_in
@@ -94,7 +95,7 @@ def reverify_release(
         )
     files = {str(file.path): str(file.sha256) for file in File.all(graph)}
     if seal is not None:
-        _add_mutations(graph, files, seal)
+        add_differences(graph, seal, files, {str(one.file.path): one for one in Artifact.all(graph) if one.file})
     add_rule_classes(graph, bundle, profile)
 
     # 3. The rules of a release judge that.
@@ -155,14 +156,6 @@ def _about_signing(graph: Graph) -> Iterator[Node]:
     yield from (file for file in ControlFile.all(graph) if file.nature == "approval")
     yield from (approval.scope for approval in Approval.all(graph) if approval.scope)
     yield from (signer.scope for signer in Signer.all(graph) if signer.scope)
-
-
-def _add_mutations(graph: Graph, files: dict[str, str], seal: signed_texts.Seal) -> None:
-    owners = {artifact.file.path: artifact for artifact in Artifact.all(graph) if artifact.file}
-    for path in sorted({path for path, _ in seal.files.items() ^ files.items()}):
-        owner, sealed = owners.get(path), seal.files.get(path)
-        name = None if owner else path
-        Mutation.add(graph, Location(path), owner, _name=name, path=path, sealed_digest=sealed, digest=files.get(path))
 
 
 def _compare_attestations(comparison: Comparison, recorded: Graph, graph: Graph, withheld: tuple[str, ...]) -> None:

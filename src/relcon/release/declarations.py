@@ -9,7 +9,7 @@ from typing import Any, cast
 from relcon.facts.release import Artifact, Evidence, File, LostPath, Pin, Policy, Release
 from relcon.model.errors import InputError
 from relcon.model.location import Location, Place, locate
-from relcon.release.accounting.scope import FIGURES_FILE, has_figures_file
+from relcon.release.accounting.scope import own_files
 from relcon.release.citations import citations_in, record_citations, without_pins
 from relcon.release.contents import is_long_csv
 from relcon.release.manifest import Manifest, as_list, masked
@@ -103,13 +103,9 @@ class Declarations:
         return in_folders | covering
 
     def _record_files(self, covering: dict[str, int]) -> None:
-        manifest, graph, digests = self.bundle.manifest, self.bundle.graph, self.bundle.inventory.digests
-        named = {manifest.path, manifest.policy_path} if manifest else set()
-        if has_figures_file(self.bundle):
-            named.add(FIGURES_FILE)
-        named.update(
-            self._target(entry, "schema").path for entry in self.entries if type(entry) is dict and "schema" in entry
-        )
+        graph, digests = self.bundle.graph, self.bundle.inventory.digests
+        schemas = (self._target(entry, "schema") for entry in self.entries if type(entry) is dict and "schema" in entry)
+        named = own_files(self.bundle) | {schema.path for schema in schemas}
         add, whole = File.add, _WholeFile()
         for path in self.bundle.inventory.files:
             add(graph, (whole, path), path=path, sha256=digests[path], is_listed=path in covering or path in named)

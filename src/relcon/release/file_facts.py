@@ -75,14 +75,12 @@ def _position(location: Location) -> tuple[int, int]:
 
 def record_contents(bundle: Observation, found: dict[str, Contents]) -> None:
     """The graph must be linked."""
-    manifest = bundle.manifest
-    policy_files = {manifest.path, manifest.policy_path} if manifest else set()
     obstacles = Obstacle.all(bundle.graph)
     reported = {(obstacle.problem, obstacle._place) for obstacle in obstacles if isinstance(obstacle._place, Location)}
     _record_names(bundle)
     for path, contents in sorted(found.items()):
         _record_disclosures(bundle, path, contents.disclosures)
-        if path not in policy_files and not isinstance(bundle.owners.get(path), PolicyDocument):
+        if path not in bundle.manifest_files and not isinstance(bundle.owners.get(path), PolicyDocument):
             for term, location in contents.mentions:
                 bundle.add_fact(Mention.add, path, location, term=term, vocabularies=bundle.vocabularies[term])
         if contents.problem and contents.problem not in reported:

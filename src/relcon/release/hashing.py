@@ -9,7 +9,7 @@ from stat import S_ISREG
 from threading import Lock
 from typing import IO, Generic, Protocol, TypeVar
 
-from relcon.files.text import changed_meanwhile
+from relcon.files.text import changed_meanwhile, check_size
 from relcon.model.errors import InputError
 from relcon.model.limits import LIMITS, MIB
 from relcon.model.location import Location
@@ -57,6 +57,13 @@ def open_regular(disk_path: str, path: str) -> tuple[int, int]:
         os.close(descriptor)
         raise changed_meanwhile(path)
     return descriptor, status.st_size
+
+
+def read_regular(disk_path: str, path: str) -> bytes:
+    descriptor, size = open_regular(disk_path, path)
+    with open(descriptor, "rb") as file:
+        check_size(size, path)
+        return file.read()
 
 
 class Hasher(Generic[T]):

@@ -13,12 +13,12 @@ from stat import S_ISDIR, S_ISREG
 from typing import NamedTuple, TypeVar
 from unicodedata import normalize
 
-from relcon.files.text import changed_meanwhile, check_size
+from relcon.files.text import changed_meanwhile
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location
 from relcon.release.clutter import CLUTTER_FILE_STARTS, is_a_tools_own, is_always_clutter
-from relcon.release.hashing import Hasher, Inspector, Progress, open_regular
+from relcon.release.hashing import Hasher, Inspector, Progress, read_regular
 from relcon.scanning.disclosure import Disclosure, Scanner
 
 CONTROL_FOLDER = ".relcon"
@@ -157,10 +157,7 @@ class Inventory:
     def read(self, path: str) -> bytes:
         """The bytes of a content or control file. They are kept, and are the ones that its digest stands for."""
         if path not in self.kept:
-            descriptor, size = open_regular(self.disk_path(path), path)
-            with open(descriptor, "rb") as file:
-                check_size(size, path)
-                data = file.read()
+            data = read_regular(self.disk_path(path), path)
             if path in self.files:
                 digest = sha256(data).hexdigest()
                 if self.digests.setdefault(path, digest) != digest:

@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from relcon.files.structured import Tree, load_tree
-from relcon.files.text import check_size
+from relcon.files.text import read_file
 from relcon.model.errors import InputError
 from relcon.model.location import Location, Place, locate
 from relcon.release.inventory import Inventory
@@ -24,6 +24,10 @@ class Manifest(NamedTuple):
     path: str
     tree: Tree
     policy_path: str | None  # the file of the bundle that its `policy` names
+
+    @property
+    def files(self) -> set[str]:
+        return {self.path, self.policy_path or self.path}
 
     @property
     def entries(self) -> list[Any]:
@@ -118,12 +122,7 @@ def load_manifest(paths: Paths, path: str) -> Manifest:
 def load_policy(inventory: Inventory, manifest: Manifest | None, verifiers_path: str | None) -> Policy:
     """The policy in force. The verifier's, if there is one, and otherwise the author's."""
     if verifiers_path is not None:
-        try:
-            check_size(os.path.getsize(verifiers_path), verifiers_path)
-            with open(verifiers_path, "rb") as file:
-                data = file.read()
-        except OSError as error:
-            raise InputError(f"the policy cannot be read: {error.strerror}", Location(verifiers_path)) from None
+        data = read_file(verifiers_path, "the policy")
         # A report names no folder of this machine, and must not confuse the file with one of the bundle.
         name = os.path.basename(verifiers_path)
         return _policy_file("verifier", data, f"(verifier)/{name}" if name in inventory.files else name)

@@ -41,6 +41,7 @@ class Observation:
         self.inventory = opened.inventory
         self.paths = Paths(self.inventory)
         self.manifest = load_manifest(self.paths, opened.manifest_path) if opened.manifest_path else None
+        self.manifest_files = self.manifest.files if self.manifest else set()
         if self.inventory.tool_folders:
             from relcon.release.claimed import claimed_folders
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from relcon.model.errors import UsageError
+from relcon.model.graph import Graph
 from relcon.model.location import Place
-from relcon.model.proofs import Proofs
 from relcon.model.values import Instant
 
 if TYPE_CHECKING:
@@ -65,6 +68,7 @@ class Trust(NamedTuple):
     files: tuple[str, ...] = ()  # the trust file and every file that was read for it
     digest: str = ""  # the SHA-256 of the trust file, or the id of the one key that stands for it
     retractions: tuple[ListedRetraction, ...] = ()
+    path: str | None = None  # of the trust file, if there is one
 
     def keys(self) -> list[PublicKey]:
         """Each key once, expired and revoked ones included, so that a report can name them."""
@@ -79,8 +83,19 @@ class Trust(NamedTuple):
         standing = (signer for signer in archivists or self.signers if not signer.revoked)
         return [signer for signer in standing if signer.expires_at is None or now < signer.expires_at]
 
-    def record_in(self, proofs: Proofs) -> None:
-        """Note that a graph's signatures are checked under this trust."""
+    def refuse_verdict_by(self, key_ids: Collection[str], now: Instant) -> None:
+        """Signed by another key, a verdict could never be verified with the trust file that it was judged under."""
+        if self.path and (strangers := set(key_ids).difference(one.key.id for one in self.verdict_signers(now))):
+            role = " with the role `archivist`" * self.names_an_archivist()
+            raise UsageError(
+                f"{self.path} does not trust the key {', '.join(sorted(strangers))} to sign a verdict; "
+                f"give the --key of a signer{role} that is neither expired nor revoked"
+            )
+
+    def record_in(self, graph: Graph) -> None:
+        """Note that its signatures are checked under this trust."""
+        proofs = graph.proofs
+        proofs.refuse_signers = partial(self.refuse_verdict_by, now=graph.at)
         proofs.trust = self.digest
         proofs.public_keys = lambda: {key.id: key.to_pem().decode() for key in self.keys()}
 

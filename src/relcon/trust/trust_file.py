@@ -66,6 +66,7 @@ def load_trust(path: str, options: Options) -> Trust:
         files=tuple(files),
         digest=sha256(data).hexdigest(),
         retractions=retractions,
+        path=path,
     )
     if (pins := root.pins) is None:
         return trust

@@ -15,21 +15,16 @@ from relcon.figures.records import DataFile, Expression, NamedValue
 from relcon.figures.sources import is_data
 from relcon.model.errors import InputError
 from relcon.release.accounting.account import Account
-from relcon.release.observation import Observation
+from relcon.release.contents import Reader
 
 _DECIMALS_KEPT = 15  # SPARQL stores hold 18
 _WIDE = Context(prec=40)
 
 
-def data_files(bundle: Observation, paths: Iterable[str]) -> list[DataFile]:
-    long_files = bundle.reader.long_files
+def data_files(reader: Reader, paths: Iterable[str]) -> list[DataFile]:
+    disk_path, long_files = reader.paths.inventory.disk_path, reader.long_files
     return [
-        DataFile(
-            path,
-            os.path.getsize(bundle.inventory.disk_path(path)),
-            partial(bundle.document, path),
-            long_files.get(path),
-        )
+        DataFile(path, os.path.getsize(disk_path(path)), partial(reader.document, path), long_files.get(path))
         for path in filter(is_data, paths)
     ]
 

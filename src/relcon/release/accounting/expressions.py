@@ -60,7 +60,7 @@ class _Evaluator:
     def __init__(self, bundle: Observation) -> None:
         self._bundle = bundle
         self._rules = FigureRules(bundle.graph)
-        self._sources = cache(lambda counts_totals: Sources(data_files(bundle, bundle.owners), (), counts_totals))
+        self._sources = cache(lambda with_totals: Sources(data_files(bundle.reader, bundle.owners), (), with_totals))
         self._results: dict[Value, Decimal] = {}  # before they are shortened
 
     def value_at(self, address: str) -> Value | None:

@@ -28,9 +28,12 @@ def holds_figures_file(inventory: Inventory) -> bool:
 
 
 def has_figures_file(bundle: Observation) -> bool:
-    manifest = bundle.manifest
-    is_taken = manifest is not None and FIGURES_FILE in (manifest.path, manifest.policy_path)
-    return not is_taken and holds_figures_file(bundle.inventory)
+    return FIGURES_FILE not in bundle.manifest_files and holds_figures_file(bundle.inventory)
+
+
+def own_files(bundle: Observation) -> set[str]:
+    """Those that tell relcon about the others."""
+    return bundle.manifest_files | {FIGURES_FILE} if has_figures_file(bundle) else bundle.manifest_files
 
 
 def is_prose(path: str) -> bool:
@@ -73,7 +76,7 @@ def pages_of(bundle: Observation) -> list[str]:
     pages = {path for path, owner in owned if (owner in showing or path in drawings) and is_page(path, owner)}
     # A file that is listed twice is a page if either entry says so.
     pages.update(filter(None, (page.file.path for page in Presentation.all(bundle.graph) if page.file)))
-    return sorted(pages - _own_files(bundle))
+    return sorted(pages - own_files(bundle))
 
 
 def sources_of(bundle: Observation, pages: Iterable[str]) -> list[str]:
@@ -82,10 +85,4 @@ def sources_of(bundle: Observation, pages: Iterable[str]) -> list[str]:
     if bundle.manifest is not None:
         is_authoritative = FigureRules(bundle.graph).is_authoritative
         paths = [path for path, owner in bundle.owners.items() if is_authoritative(owner)]
-    return sorted(set(paths).difference(pages, _own_files(bundle)))
-
-
-def _own_files(bundle: Observation) -> set[str | None]:
-    manifest = bundle.manifest
-    own = {manifest.path, manifest.policy_path} if manifest else set()
-    return own | {FIGURES_FILE} if has_figures_file(bundle) else own
+    return sorted(set(paths).difference(pages, own_files(bundle)))

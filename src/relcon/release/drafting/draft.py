@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from relcon.files.flow import flow
-from relcon.model.errors import InputError, OutputError, UsageError
+from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
 from relcon.model.version import FORMAT_VERSION
 from relcon.release.accounting.scope import FIGURES_FILE, holds_figures_file
@@ -15,6 +15,7 @@ from relcon.release.contents import Reader
 from relcon.release.drafting.artifacts import PAGE_TYPES, Draft, draft_artifacts, numbered, slug, type_of
 from relcon.release.drafting.lineage import described_by_crates, inputs_of
 from relcon.release.drafting.traced import Traced, traced
+from relcon.release.lifecycle.durable import create_new
 from relcon.release.opening import MANIFEST_NAMES, open_bundle
 from relcon.release.paths import Paths
 from relcon.scanning.disclosure import Scanner, mask
@@ -48,12 +49,7 @@ def draft_manifest(folder: str) -> Drafted:
         drafts = draft_artifacts(paths, types, apart=crates.files)
     traced_edges = ((document, source) for document, sources in found.sources.items() for source in sources)
     inputs = inputs_of(drafts, [*crates.edges, *traced_edges])
-    text = "".join(f"{line}\n" for line in _lines(opened.name, drafts, inputs, found))
-    try:
-        with open(path, "x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-    except OSError as error:
-        raise OutputError(f"cannot be written: {error.strerror}", Location(path)) from None
+    create_new(path, "".join(f"{line}\n" for line in _lines(opened.name, drafts, inputs, found)).encode())
     return Drafted(path, len(drafts), sum(len(found.labels.get(draft.path, ())) for draft in drafts))
 
 

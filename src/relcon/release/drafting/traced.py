@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import re
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 from relcon.documents.document import Document
@@ -13,10 +11,11 @@ from relcon.documents.lookup.prose import numbers_after
 from relcon.documents.reader import extension_of
 from relcon.figures import notation
 from relcon.figures.engine import trace_figures
-from relcon.figures.records import DataFile, Figure
-from relcon.figures.sources import Sources, is_data
+from relcon.figures.records import Figure
+from relcon.figures.sources import Sources
 from relcon.model.errors import InputError, LimitError
 from relcon.model.values import Instant
+from relcon.release.accounting.data import data_files
 from relcon.release.accounting.entries import files_pinned_by, load_entries
 from relcon.release.accounting.scope import holds_figures_file
 from relcon.release.contents import Reader
@@ -41,13 +40,9 @@ def traced(reader: Reader, types: dict[str, str]) -> Traced:
             documents[path] = reader.document(path)
         except (InputError, LimitError):
             continue
-    files = [
-        DataFile(path, os.path.getsize(inventory.disk_path(path)), partial(reader.document, path))
-        for path, kind in types.items()
-        if is_data(path) and (kind in SOURCE_TYPES or extension_of(path) in ("log", "out"))
-    ]
+    data = (path for path, kind in types.items() if kind in SOURCE_TYPES or extension_of(path) in ("log", "out"))
     found = Traced(_pinned(inventory, types), {})
-    for figure, tie in trace_figures(documents.values(), Sources(files)).traces:
+    for figure, tie in trace_figures(documents.values(), Sources(data_files(reader, data))).traces:
         if tie and tie.certain and tie.sources:
             found.sources.setdefault(figure.path, set()).update(source.path for source in tie.sources)
         # A value that merely fits is worth a suggestion, which the author confirms.

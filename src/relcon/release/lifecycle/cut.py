@@ -20,7 +20,7 @@ from relcon.release.lifecycle.durable import Staging, refuse_existing
 from relcon.release.lifecycle.layout import demand_folder, empty_folders, refuse_inside
 from relcon.release.lifecycle.partial_manifest import partial_manifest, partial_policy, serialized, with_digests
 from relcon.release.lifecycle.removal import removals
-from relcon.release.manifest import Manifest, masked
+from relcon.release.manifest import masked
 from relcon.release.observation import Observation
 from relcon.release.observe import observe_bundle
 from relcon.scanning.views import is_text
@@ -65,7 +65,7 @@ def _masks(bundle: Observation) -> dict[str, bytes]:
             continue
         if format_of(path) not in BINARY_FORMATS and is_text(data) and not bundle.sensitive.scan_name(path):
             data = bundle.sensitive.mask_bytes(data)
-            if path in _rewritten(bundle.manifest) or not bundle.sensitive.scan(data, path):
+            if path in bundle.manifest_files or not bundle.sensitive.scan(data, path):
                 masks[path] = data
     return masks
 
@@ -81,10 +81,6 @@ def _figures_file(
     return {FIGURES_FILE: partial_figures_file(account, data, set(kept), gone)}
 
 
-def _rewritten(manifest: Manifest | None) -> set[str]:
-    return {path for path in (manifest.path, manifest.policy_path) if path} if manifest else set()
-
-
 def _lasting_errors(source: Appraisal, masks: Mapping[str, bytes]) -> Iterator[Finding]:
     for finding in source.judgement.findings:
         is_in_masked_file = finding.location is not None and finding.location.path in masks
@@ -96,8 +92,7 @@ def _lasting_errors(source: Appraisal, masks: Mapping[str, bytes]) -> Iterator[F
 def _write(
     bundle: Observation, staging: Staging, kept: list[str], masks: Mapping[str, bytes], gone: Mapping[Node, str]
 ) -> None:
-    inventory, manifest = bundle.inventory, bundle.manifest
-    rewritten = _rewritten(manifest)
+    inventory, manifest, rewritten = bundle.inventory, bundle.manifest, bundle.manifest_files
     for path in kept:
         if path in masks and path not in rewritten:
             staging.add_bytes(path, masks[path])
@@ -132,11 +127,8 @@ def _new_digests(bundle: Observation, staging: Staging, gone: Mapping[Node, str]
     copy.digest_all()
     digests = {}
     for artifact in Artifact.all(bundle.graph):
-        if (
-            artifact not in gone
-            and artifact.digest
-            and (path := bundle.paths.resolve(present(artifact.path)).path) is not None
-        ):
+        path = bundle.paths.resolve(present(artifact.path)).path if artifact.digest else None
+        if artifact not in gone and artifact.digest and path is not None:
             below = (file for file in bundle.paths.below(path) if file in copy.files)
             digests[artifact.digest] = copy.digests.get(path) or copy.listing_digest(below, path)
     return digests
@@ -147,9 +139,7 @@ def _account(bundle: Observation, gone: Mapping[Node, str]) -> list[dict[str, st
     account = []
     for node, why in gone.items():
         kind = "artifact" if isinstance(node, Artifact) else node._kind.name.lower()
-        if not isinstance(node, File) or (
-            node.path not in bundle.owners and node.path not in _rewritten(bundle.manifest)
-        ):
+        if not isinstance(node, File) or (node.path not in bundle.owners and node.path not in bundle.manifest_files):
             account.append({"kind": kind, "id": subject_of(node), "why": why})
     for path, nature, detail in bundle.inventory.oddities:
         if nature != "collision":

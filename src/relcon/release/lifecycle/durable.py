@@ -32,6 +32,13 @@ def writing(path: str) -> Iterator[None]:
         raise OutputError(f"could not be written: {error.strerror or error}{about}", Location(path)) from None
 
 
+def create_new(path: str, data: bytes, mode: int | None = None) -> None:
+    """Write a file that does not exist, making its folders. With a `mode`, its own folder is its owner's alone."""
+    with writing(path):
+        os.makedirs(os.path.dirname(path) or ".", 0o777 if mode is None else 0o700, exist_ok=True)
+        create_file(path, [data], mode)
+
+
 def replace_file(root: str, relative: str, content: Callable[[], bytes]) -> None:
     """Put a file below `root` in one step, making its folders. No link is followed on the way.
 

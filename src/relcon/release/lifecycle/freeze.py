@@ -7,7 +7,6 @@ import shlex
 from collections.abc import Sequence
 
 from relcon.facts.release import FigureDemand
-from relcon.files.text import check_size
 from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
 from relcon.model.options import Options
@@ -15,7 +14,7 @@ from relcon.model.report import Report
 from relcon.release.accounting.account import is_pin
 from relcon.release.accounting.scope import FIGURES_FILE, has_figures_file
 from relcon.release.check import Appraisal, appraise
-from relcon.release.hashing import Progress, open_regular
+from relcon.release.hashing import Progress, read_regular
 from relcon.release.lifecycle.durable import replace_file
 from relcon.release.lifecycle.frozen_manifest import frozen_manifest
 from relcon.release.lifecycle.keyring import keys_for
@@ -95,10 +94,7 @@ def _nothing_to_cosign(folder: str) -> UsageError:
 def _envelope_stating(seal: Seal, folder: str) -> Envelope:
     """A co-signer signs someone else's statement, so all of it but its time must be what they checked themselves."""
     # Read only now, with the signatures that others have added meanwhile.
-    descriptor, size = open_regular(os.path.join(folder, SEAL), SEAL)
-    with open(descriptor, "rb") as file:
-        check_size(size, SEAL)
-        data = file.read()
+    data = read_regular(os.path.join(folder, SEAL), SEAL)
     try:
         envelope = parse_envelope(data)
         stated = Seal.read(envelope)

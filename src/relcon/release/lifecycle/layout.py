@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
+from relcon.files.places import lies_in
 from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
 from relcon.release.inventory import CONTROL_FOLDER, Inventory
@@ -27,14 +28,6 @@ def demand_folder(path: str) -> None:
 
 
 def refuse_inside(root: str, paths: Iterable[str], why: str) -> None:
-    """Refuse any path that is in the bundle, as written or once its links are resolved."""
-    bundle = os.stat(root)
     for path in paths:
-        folder, name = os.path.split(os.path.abspath(path))
-        for place in (os.path.realpath(path), os.path.join(os.path.realpath(folder), name)):
-            while True:
-                # Comparing files, not names, also holds where the file system ignores case.
-                if os.path.exists(place) and os.path.samestat(os.stat(place), bundle):
-                    raise UsageError(f"this is inside the bundle; {why}", Location(path))
-                if place == (place := os.path.dirname(place)):
-                    break
+        if lies_in(path, root):
+            raise UsageError(f"this is inside the bundle; {why}", Location(path))

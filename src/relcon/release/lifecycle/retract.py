@@ -6,12 +6,11 @@ import os
 import re
 
 from relcon.files.text import read_file
-from relcon.files.writing import create_file
 from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
 from relcon.model.options import Options
 from relcon.release.inventory import CONTROL_FOLDER, digest_of_listing
-from relcon.release.lifecycle.durable import refuse_existing, writing
+from relcon.release.lifecycle.durable import create_new, refuse_existing
 from relcon.release.lifecycle.keyring import keys_outside
 from relcon.release.lifecycle.layout import SEAL, refuse_inside
 from relcon.release.lifecycle.retractions import digest_of_statement
@@ -37,9 +36,7 @@ def retract(target: str, output: str, reason: str, key: str, options: Options, p
         refuse_inside(folder, [output], "a retraction goes to the verifiers, so write it elsewhere")
     retraction = Retraction(about, digest, reason, str(options.at))
     signed = retraction.envelope().signed_by(keys_outside(folders, [key], passphrase))
-    with writing(output):
-        os.makedirs(os.path.dirname(output) or ".", exist_ok=True)
-        create_file(output, [envelope_bytes(signed)])
+    create_new(output, envelope_bytes(signed))
     return retraction
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from relcon.facts.release import Artifact, Mutation
+from relcon.model.graph import Graph
 from relcon.model.location import Location
 from relcon.release.hashing import converted_endings
-from relcon.release.inventory import composed
+from relcon.release.inventory import Inventory, composed
 from relcon.release.lifecycle.statements import Seal
 
 if TYPE_CHECKING:
@@ -16,20 +18,21 @@ if TYPE_CHECKING:
 
 
 def observe_differences(bundle: Observation, seal: Seal) -> None:
-    present = bundle.inventory.digests
-    if seal.files is present or seal.files == present:
-        return
-    by_path = {
-        posixpath.normpath(composed(artifact.path)): artifact
-        for artifact in Artifact.all(bundle.graph)
-        if artifact.path
-    }
+    if seal.files is not bundle.inventory.digests:
+        add_differences(bundle.graph, seal, bundle.inventory.digests, bundle.owners, bundle.inventory)
+
+
+def add_differences(
+    graph: Graph, seal: Seal, present: Mapping[str, str], owners: Mapping[str, Artifact], files: Inventory | None = None
+) -> None:
+    """An imported graph has no `files` whose line endings could be looked at."""
+    by_path = {posixpath.normpath(composed(one.path)): one for one in Artifact.all(graph) if one.path}
     for path in sorted({path for path, _ in seal.files.items() ^ present.items()}):
         sealed, digest = seal.files.get(path), present.get(path)
-        endings = converted_endings(bundle.inventory.disk_path(path), path, sealed) if sealed and digest else None
-        owner = bundle.owners.get(path) if digest else _former_owner(path, by_path)
+        endings = converted_endings(files.disk_path(path), path, sealed) if files and sealed and digest else None
+        owner = owners.get(path) if digest else _former_owner(path, by_path)
         Mutation.add(
-            bundle.graph,
+            graph,
             Location(path),
             owner,
             _name=None if owner else path,

@@ -74,7 +74,7 @@ def observe_trust(bundle: Observation) -> Signers:
 
 
 def add_trust(graph: Graph, owner: Bundle, profile: Profile, trust: Trust) -> Signers:
-    trust.record_in(graph.proofs)
+    trust.record_in(graph)
     graph.proofs.parties = lambda: {approval: ReleaseRules(graph).parties(approval) for approval in Approval.all(graph)}
     digest = profile.identity.sha256
     Verifier.add(

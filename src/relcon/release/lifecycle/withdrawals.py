@@ -17,6 +17,7 @@ from relcon.facts.release import Echo, Withdrawal
 from relcon.model.errors import InputError, LimitError
 from relcon.model.location import Location
 from relcon.model.node import present
+from relcon.release.accounting.scope import pages_of, prose_in
 
 if TYPE_CHECKING:
     from relcon.release.observation import Observation
@@ -35,8 +36,9 @@ def fingerprint(text: str) -> dict[str, Any] | None:
 
 def observe_echoes(bundle: Observation) -> None:
     withdrawals = [each for each in Withdrawal.all(bundle.graph) if each.begins and each.length and each.sha256]
+    pages = {*pages_of(bundle), *prose_in(bundle.inventory)}  # whatever their names end in
     for path in bundle.inventory.files:
-        if format_of(path) is None or (bundle.manifest and path == bundle.manifest.path):
+        if not (format_of(path) or path in pages) or (bundle.manifest and path == bundle.manifest.path):
             continue
         try:
             found = list(_echoes(read_document(bundle.inventory.read(path), path), withdrawals))
