@@ -173,7 +173,7 @@ class Reader:
 
     def _oversized(self, path: str) -> Contents:
         kind = format_of(path)
-        with open(open_regular(self.paths.inventory.disk_path(path), path)[0], "rb") as file:
+        with open_regular(self.paths.inventory.disk_path(path), path) as file:
             head = file.read(MIB)
             if kind not in FORMATS_WITH_LINKS and packing_of(head):
                 return self._packed(file, path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from hashlib import file_digest, sha256
+from io import BufferedReader
 from stat import S_ISREG
 from threading import Lock
 from typing import IO, Generic, Protocol, TypeVar
@@ -46,23 +47,20 @@ def _unreadable(error: OSError, path: str) -> InputError:
     return InputError(f"cannot be read: {error.strerror}", Location(path))
 
 
-def open_regular(disk_path: str, path: str) -> tuple[int, int]:
-    """A descriptor for reading, and the file's size."""
+def open_regular(disk_path: str, path: str) -> BufferedReader:
     try:
         descriptor = os.open(disk_path, _FLAGS)
     except OSError as error:
         raise _unreadable(error, path) from None
-    status = os.fstat(descriptor)
-    if not S_ISREG(status.st_mode):
+    if not S_ISREG(os.fstat(descriptor).st_mode):
         os.close(descriptor)
         raise changed_meanwhile(path)
-    return descriptor, status.st_size
+    return open(descriptor, "rb")
 
 
 def read_regular(disk_path: str, path: str) -> bytes:
-    descriptor, size = open_regular(disk_path, path)
-    with open(descriptor, "rb") as file:
-        check_size(size, path)
+    with open_regular(disk_path, path) as file:
+        check_size(os.fstat(file.fileno()).st_size, path)
         return file.read()
 
 
@@ -116,8 +114,8 @@ class Hasher(Generic[T]):
         return digests, found
 
     def _large_file(self, path: str, on_disk: str, parsing: Lock) -> tuple[str, dict[str, T | None]]:
-        descriptor, size = open_regular(self.prefix + on_disk, path)
-        with open(descriptor, "rb") as file:
+        with open_regular(self.prefix + on_disk, path) as file:
+            size = os.fstat(file.fileno()).st_size
             if self.inspector and (streamed := self.inspector.stream(path, file, size)):
                 return streamed[0], {path: streamed[1]}
             file.seek(0)
@@ -134,7 +132,7 @@ class Hasher(Generic[T]):
 def converted_endings(disk_path: str, path: str, wanted: str) -> str | None:
     """What the line endings have become, if converting them back gives the wanted digest."""
     as_lf, as_crlf = sha256(), sha256()
-    with open(open_regular(disk_path, path)[0], "rb") as file:
+    with open_regular(disk_path, path) as file:
         while chunk := file.read(MIB):
             if chunk.endswith(b"\r"):
                 chunk += file.read(1)

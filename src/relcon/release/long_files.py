@@ -24,7 +24,7 @@ def scan_long_csv(file: IO[bytes], path: str, disk_path: str, scanner: Scanner) 
     """None for a file that is no text, or whose delimiter is outside ASCII. It is then read as any other."""
     file.seek(0)
     head = file.read(HEAD)
-    whole = LongCsv(path, head, lambda: open(open_regular(disk_path, path)[0], "rb"))  # noqa: SIM115
+    whole = LongCsv(path, head, lambda: open_regular(disk_path, path))
     if not is_text(head) or not whole.delimiter.isascii():
         return None
     has_weak_password = False

@@ -114,7 +114,7 @@ def _absence(bundle: Observation, path: str, is_remote: bool) -> str:
 def _digest(inventory: Inventory, path: str, algorithm: str) -> str:
     """Of the same bytes as the rest of the run has judged."""
     wanted, known = hashlib.new(algorithm, usedforsecurity=False), hashlib.sha256()
-    with open(open_regular(inventory.disk_path(path), path)[0], "rb") as file:
+    with open_regular(inventory.disk_path(path), path) as file:
         while chunk := file.read(MIB):
             wanted.update(chunk)
             known.update(chunk)

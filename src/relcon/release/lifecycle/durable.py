@@ -146,7 +146,7 @@ class Staging:
     def add_copy(self, relative: str, source: str) -> None:
         """Copy a regular file, with its bytes and whether it is executable but nothing else."""
         self.add_folder(relative.rpartition("/")[0])
-        with open(open_regular(source, relative)[0], "rb") as original:
+        with open_regular(source, relative) as original:
             permissions = 0o777 if os.fstat(original.fileno()).st_mode & stat.S_IXUSR else 0o666
             target = os.path.join(self.root, relative)
             with open(target, "xb", opener=lambda path, flags: os.open(path, flags, permissions)) as copy:
