@@ -129,3 +129,22 @@ def test_bad_input():
         _ = read("p.tex", r"\texttt{" * 2000).text
     with pytest.raises(InputError, match="brace"):
         _ = read("p.tex", paper("Score: 1", r"\newcommand{\a}{")).text
+
+
+@pytest.mark.parametrize(
+    ("body", "command"),
+    [
+        (r"Accuracy is \bestacc.", r"\bestacc"),
+        (r"The gain is $\gain$.", r"\gain"),
+        (r"\pgfplotstabletypeset{results.csv}", r"\pgfplotstabletypeset"),
+        (r"We get \Sexpr{mean(x)}.", r"\Sexpr"),
+    ],
+)
+def test_a_command_that_may_print_a_number_is_named(body, command):
+    (kind,) = read_document(paper(body).encode(), "main.tex").unread
+    assert command in kind
+
+
+def test_known_commands_and_the_preamble_are_not_named():
+    body = r"\maketitle \textbf{A} \acc\ $\mathbb{R} \times \alpha \big( \log x \big)$ \newpage \medskip \emph{b}"
+    assert read_document(paper(body, r"\oddsetup \newcommand{\acc}{7}").encode(), "main.tex").unread == []

@@ -17,6 +17,7 @@ from relcon.model.errors import InputError, LimitError
 from relcon.model.location import Location
 
 _MAIN = r"(?m)^[^%\n]*?\\document(?:class|style)\b(?!(?:\[[^\]]*\])?\{subfiles\})"
+_COMMANDS_NAMED = 5
 _FONT_FILE = r"\.(?:[ot]tf|ttc|pfb)\b"
 _BARE_ROW = r"(?m)^[^%&\n]*+(?<!\\)&.*\\\\"
 
@@ -79,6 +80,9 @@ class LatexDocument(SignedDocument):
     def unread(self) -> list[str]:
         kinds = ["drawings"] * self._setter.page.has_drawings + [LAYOUT] * self._setter.page.may_blend
         kinds += [FONTS] * bool(re.search(_FONT_FILE, self.source.text))
+        if unknown := sorted(self._setter.page.unknown_commands):
+            named = ", ".join(f"\\{name}" for name in unknown[:_COMMANDS_NAMED])
+            kinds.append(f"LaTeX commands that relcon does not know, such as {named},")
         has_unchecked_links = self._is_unused and bool(self._setter.files.links)
         return kinds + ["the links of a LaTeX file that no main file includes"] * has_unchecked_links
 

@@ -28,6 +28,7 @@ class Page:
         self.code: list[tuple[int, int]] = []
         self.doubtful: list[tuple[int, int]] = []
         self.has_drawings = False
+        self.unknown_commands: set[str] = set()  # any of them may print a number
         self.has_backgrounds = False
         self.may_blend = False  # some text that counts as shown may have the colour behind it
         self.tables: list[Tabular] = []

@@ -149,8 +149,11 @@ class Typesetter:
             self.page.write(shown, token)
             if name.isalpha() and not self.in_math:
                 self.stream.skip_space()
-        elif not self.in_math and not re.fullmatch(vocabulary.STYLES, name):
-            self._drop_settings()
+        elif not re.fullmatch(vocabulary.STYLES, name):
+            if not self.page.muted and not vocabulary.is_standard(name):
+                self.page.unknown_commands.add(name)
+            if not self.in_math:
+                self._drop_settings()
 
     def _drop_settings(self) -> None:
         """What an unknown command takes is shown, unless it is plainly a length or a list of options."""

@@ -66,6 +66,11 @@ STYLES = (
     r"text(?:bf|it|rm|sf|sc|sl|up|normal)|emph|u(?:nder)?line|[mf]box|hl|bf|it|em|sc|rm|sf|[a-z]+(?:series|shape|family)"
     r"|(?:normal|footnote|script)size|small|tiny|(?i:large|huge)|centering|noindent|hline"
 )
+_ONLY_LAYOUT = (
+    r"\W|(?:new|clear(?:double)?)page|(?:small|med|big)skip|ragged(?:left|right)|[hv]fill|appendix|tableofcontents"
+    r"|[Bb]igg?[lr]?|(?:display|text|script)style|math[a-z]{2,4}|boldsymbol|bm|operatorname|no(?:number|tag)|protect"
+    r"|(?:text|line|column)width|tabcolsep|arraystretch|end(?:first|last)?(?:head|foot)|(?:begin|end)group"
+)
 
 # Files of a TeX distribution, which a document names and its bundle need not hold.
 DISTRIBUTED = (
@@ -118,6 +123,11 @@ def symbol(name: str) -> str | None:
     spec = _symbols().get_macro_spec(name)
     shown = spec and spec.simplify_repl
     return shown if isinstance(shown, str) and shown and not re.search(r"[%\d\n]", shown) else None
+
+
+def is_standard(name: str) -> bool:
+    """Whether a command is known to print no number of its own."""
+    return _symbols().get_macro_spec(name) is not None or re.fullmatch(_ONLY_LAYOUT, name) is not None
 
 
 @cache
