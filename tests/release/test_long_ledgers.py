@@ -29,6 +29,7 @@ def in_parts(monkeypatch):
     def check(folder, block=300, cells_kept=LIMITS.cells_kept, **options):
         with monkeypatch.context() as patch:
             patch.setattr(hashing, "_SMALL", 16)
+            patch.setattr(hashing, "_FIRST_READ", 16)
             patch.setattr(contents, "LONG_CSV", 16)
             patch.setattr(blocks, "FIRST_BLOCK", 400)
             patch.setattr(blocks, "BLOCK", block)
