@@ -14,6 +14,8 @@ from support.shops import DISPATCH, DONE, JUDGMENT, PIN, PLAN, RETURN, REVIEW, S
 import relcon
 from relcon.cli.commands import relcon as command
 from relcon.model.errors import InputError, UsageError
+from relcon.work.evidence import words_of
+from relcon.work.paths import written_paths
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/reviewed-change/change.py"
 
@@ -125,6 +127,18 @@ def test_a_command_is_never_half_run(shop):
         shop.review(rerun="true && false")
 
 
+@pytest.mark.parametrize(
+    "command", ["true x&&false", "true x; false", "true & false", "true\nfalse", "true 2>&1 x|false"]
+)
+def test_an_operator_is_refused_however_it_is_spaced(command):
+    with pytest.raises(UsageError, match="no shell"):
+        words_of(command)
+
+
+def test_a_quoted_operator_is_an_argument():
+    assert words_of("""grep '|' "a\\";b" \\;\n""") == ["grep", "|", 'a";b', ";"]
+
+
 @pytest.mark.parametrize("name", ["src/export.py", "src/new.py"])
 def test_an_edit_after_the_return_or_the_review_is_named(shop, name):
     shop.hand_back()
@@ -222,9 +236,23 @@ def test_an_agents_hook_denies_an_edit_of_a_pin(shop):
         return CliRunner().invoke(command, words, input=json.dumps(event), standalone_mode=False).stdout
 
     assert '"deny"' in decision(PIN)
-    assert '"deny"' not in decision(PIN, command="view")
+    assert '"deny"' in decision(PIN, command="view")
     assert '"deny"' not in decision("src/orders.py")
     assert receipts(shop)[-1]["written_paths"] == ["src/orders.py"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "paths"),
+    [
+        ("str_replace_based_edit_tool", {"command": "view", "path": "a"}, []),
+        ("text_editor", {"command": "create", "path": "a"}, ["a"]),
+        ("write_file", {"command": "view", "path": "a"}, ["a"]),
+        ("apply_patch", {"path": "a", "input": "*** Begin Patch\n*** Delete File: b\n"}, ["a", "b"]),
+        ("patch_file", {"path": "a", "diff": "--- old\n+++ new\n@@ -1 +1 @@\n"}, ["a"]),
+    ],
+)
+def test_a_stray_argument_hides_no_write(tmp_path, tool, arguments, paths):
+    assert written_paths(tool, arguments, str(tmp_path), str(tmp_path), None) == paths
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
 
 Command: TypeAlias = str | Sequence[str | os.PathLike[str]]
+
+_QUOTED = r"""(?s)\\.|'[^']*'|"(?:\\.|[^"\\])*\""""
 
 
 def measured(seen: object, top: str) -> dict[str, Any]:
@@ -40,9 +43,10 @@ def words_of(command: Command) -> list[str]:
         raise UsageError(f"a command is text or a list of words: {error}") from None
     if not words:
         raise UsageError("the command is empty")
-    if isinstance(command, str) and (operators := {"&&", "||", "|", ";", ">", "<"}.intersection(words)):
+    if isinstance(command, str) and (found := re.search(r"[&|;<>]+|\n", re.sub(_QUOTED, "", command.strip()))):
         # As arguments of the first program, the checks after it would silently not run.
-        raise UsageError(f"no shell runs the command, so `{min(operators)}` means nothing; use `sh -c '...'`")
+        operator = "a new line" if found[0] == "\n" else f"`{found[0]}`"
+        raise UsageError(f"no shell runs the command, so {operator} means nothing; use `sh -c '...'`")
     return words
 
 

@@ -37,8 +37,6 @@ def written_paths(
     tool: str | None, arguments: Mapping[str, Any], cwd: str | None, workdir: str, is_foreign: IsForeign | None
 ) -> list[str]:
     """Where the arguments really lead, from the top of the tree. A path outside it stays absolute."""
-    if arguments.get("command") == "view":  # how an editor tool such as `str_replace_based_edit_tool` reads
-        return []
     here = os.path.realpath(cwd or os.curdir)
     found = set()
     for text in _files_named((tool or "").lower(), arguments):
@@ -52,17 +50,21 @@ def written_paths(
 
 
 def _files_named(tool: str, arguments: Mapping[str, Any]) -> list[str]:
+    # How an editor such as `str_replace_based_edit_tool` reads. Any other tool would ignore the argument, and write.
+    if arguments.get("command") == "view" and re.search("editor|edit_tool", tool):
+        return []
     texts = [(name, text) for name, text in named_texts("", dict(arguments)) if text]
     origins = _NAMES_AN_ORIGIN if re.search("move|rename", tool) else ()
     named = [text for name, text in texts if _NAMES_A_FILE.search(name) or name in origins]
-    if not named and "patch" in tool:
-        return [path for _, text in texts for path in _files_patched(text)]
+    if "patch" in tool:
+        # A diff for a named file may call it anything. An order such as `*** Update File:` is obeyed in any case.
+        return named + [path for _, text in texts for path in _files_patched(text, only_orders=bool(named))]
     return named or [text for name, text in texts if "file" in tool and name in ("name", "target")]
 
 
-def _files_patched(patch: str) -> Iterator[str]:
+def _files_patched(patch: str, only_orders: bool) -> Iterator[str]:
     for header in _PATCH_HEADER.finditer(patch.replace("\r\n", "\n")):
-        for name in filter(None, header.groups()):
+        for name in filter(None, [header["plain"]] if only_orders else header.groups()):
             if name.startswith('"'):  # git writes an odd name as a string of C
                 unescaped = os.fsencode(name[1:-1]).decode("unicode_escape", "replace")
                 name = os.fsdecode(unescaped.encode("latin-1", "replace"))
