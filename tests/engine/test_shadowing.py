@@ -131,3 +131,26 @@ def test_a_key_does_not_reach_the_observed_field_that_it_shadows(tmp_path):
 def test_a_term_in_relcons_namespace_cannot_be_taken(tmp_path):
     with pytest.raises(ProfileError, match=r"`Bag` is inherited .* your own namespace"):
         read_profile(house(tmp_path / "acme", "release", "", "rc:Bag a rdfs:Class ; rdfs:subClassOf rc:Artifact ."))
+
+
+GATE = "decision gate(size: number) { ALLOW small when size < 10 otherwise HOLD }\n"
+
+
+def test_a_profile_adds_rows_to_a_table_that_it_inherits(tmp_path):
+    house(tmp_path / "base", "mission", GATE + saying("sizes", "Intake", "gate(1)} {gate(5)} {gate(50)"))
+    rows = "define is_five(n: number) = n == 5\ntighten gate { DENY five when is_five(size) }"
+    profile = house(tmp_path / "acme", "../base", rows)
+    assert said(relcon.check(LOG, profile=profile)) == [("X", "sizes ALLOW DENY HOLD")]
+
+
+@pytest.mark.parametrize(
+    ("rules", "fault"),
+    [
+        (GATE + "tighten gate { ALLOW when true }", "cannot add an ALLOW"),
+        (GATE + "tighten gates { DENY when true }", "unknown decision table `gates`"),
+        ("tighten adjudicate_call { DENY when true }", "built-in rules read this table"),
+    ],
+)
+def test_added_rows_loosen_nothing(tmp_path, rules, fault):
+    with pytest.raises(ProfileError, match=fault):
+        read_profile(house(tmp_path / "acme", "mission", rules))

@@ -41,7 +41,7 @@ def escalate(mission, arguments=LETTER):
         ("send_mail:", "send_*:", 12, "name each tool"),
         ("min: 0", "min: 101", 11, "above `max`"),
         ("calls: 20", "calls: 2.5", 11, "whole number"),
-        ("'.*@", "'(.*@", 12, "pattern"),
+        ("matches: '", "matches: '(", 12, "pattern"),
         ("approval: true", "approval: maybe", 12, "true or false"),
         ("root: operator", "root: operator\nprofile: harnes", 5, "harnes"),
     ],

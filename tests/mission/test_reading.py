@@ -92,3 +92,13 @@ def test_a_credential_is_counted_and_never_shown(tmp_path, spelt):
     assert {finding.code for finding in findings} == {"MISSION_RECEIPT_INVALID", "MISSION_ACT_UNAUTHORIZED"}
     mission = relcon.Mission(log, profile=own)
     assert TOKEN[4:] not in repr((findings, mission.show(), mission.latest()))
+
+
+def test_a_byte_order_mark_inside_the_log_stops_an_open_mission_as_it_stops_check(tmp_path):
+    log = write(tmp_path / "log.jsonl", RECEIPTS[:5])
+    mission = relcon.Mission(log)
+    with log.open("ab") as file:
+        file.write((json.dumps(RECEIPTS[5]) + "\n").encode("utf-8-sig"))
+    for read in (mission.show, lambda: relcon.check(log)):
+        with pytest.raises(InputError):
+            read()

@@ -17,10 +17,12 @@ from support.reports import chain_bundle, finding, report_of
 from support.tokens import TOKEN, drawn
 
 import relcon
+from relcon.conformance.vectors import BUILT_IN_VECTORS, read_vector, run_vector
 from relcon.model.location import Location
 from relcon.output.page import contents
 from relcon.output.page.contents import gather
 from relcon.output.page.drawing import Arrow, Box
+from relcon.output.page.faulty_values import with_value_marked
 from relcon.output.page.layout import BOX_HEIGHT, BOX_WIDTH, lay_out
 from relcon.output.page.passages import passages
 from relcon.trust.keys import generate_key
@@ -315,6 +317,12 @@ def test_the_tool_is_marked_where_the_actor_lacks_only_that(tmp_path, field, val
     (search,) = many_searches(1)
     page = page_for(write_log(tmp_path / "log.jsonl", [*RECEIPTS[:12], search | {field: value}]))
     assert texts(page, ".finding mark") == [json.dumps(marked)]
+
+
+def test_a_try_whose_tool_no_grant_gives_is_marked_as_a_whole():
+    report = run_vector(read_vector(BUILT_IN_VECTORS / "harness/authority-lease-is-no-grant"))
+    (marked,) = map(with_value_marked, report.findings)
+    assert marked.excerpt[marked.location.column - 1 :][: marked.location.length] == json.dumps(marked.subject)
 
 
 def test_items_keep_their_bullets_and_numbers(tmp_path):

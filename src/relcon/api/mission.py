@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
@@ -12,7 +11,7 @@ from relcon.facts.mission import Execution, Receipt
 from relcon.gateway import inbox
 from relcon.gateway.desk import Desk
 from relcon.gateway.fence import Fence
-from relcon.gateway.folder import TRUST, key_files, log_of, open_folder, own_files, workdir_of
+from relcon.gateway.folder import TRUST, key_files, log_of, own_files, workdir_of
 from relcon.mission.adjudication import Adjudicator
 from relcon.mission.escalations import open_escalations, rule_on
 from relcon.mission.history import History
@@ -73,6 +72,7 @@ class Mission:
     @classmethod
     def open(cls, team: Path, folder: Path, *, at: Time | Callable[[], Time] = None) -> Mission:
         """Make the keys, trust file and log that a team file describes, in a new folder."""
+        from relcon.gateway.founding import open_folder
         from relcon.gateway.team import TeamFile
 
         read = TeamFile(os.fspath(team))
@@ -170,11 +170,7 @@ class Mission:
 
     def wait(self, escalation: str, timeout: float | None = None) -> str | None:
         """Block until an escalation is answered. Gives the call's verdict, such as ALLOW, or None after `timeout`."""
-        for pause in inbox.pauses(timeout):
-            if inbox.answer_to(self._calls, escalation) is not None:
-                break
-            time.sleep(pause)
-        return inbox.answer_to(self._calls, escalation)
+        return inbox.wait_for(self._calls, escalation, timeout)
 
     async def wait_async(self, escalation: str, timeout: float | None = None) -> str | None:
         """As `wait`, while other tasks run."""

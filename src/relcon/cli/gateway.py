@@ -66,7 +66,8 @@ def _take_lease(choices: dict[str, Any]) -> Lease | None:
 @at_option
 def open_(team: str, folder: str, at: Instant) -> int:
     """Make a mission's keys, trust file and log from a team file."""
-    from relcon.gateway.folder import KEYS, LOG, open_folder
+    from relcon.gateway.folder import KEYS, LOG
+    from relcon.gateway.founding import open_folder
     from relcon.gateway.team import TeamFile
 
     read = TeamFile(team)

@@ -16,7 +16,7 @@ from relcon.facts.harness import (
     TaskReceipt,
     ToolTry,
 )
-from relcon.facts.interface import Number, Table
+from relcon.facts.interface import Number
 from relcon.facts.mission_rules import MissionRules
 from relcon.model.values import Instant
 
@@ -40,8 +40,6 @@ class HarnessRules(MissionRules):
     is_revoked: Callable[[TaskLease, Number], bool | None]
 
     # What the gateway lets through, and what an ending lists
-    adjudicate_tool: Table[[str, Number]]
-    may_be_called: Callable[[str, Number], bool | None]
     try_stands: Callable[[ToolTry, Instant, Number], bool | None]
     is_left_open: Callable[[TaskContract, Number], bool | None]
     is_left_unknown: Callable[[ToolTry, Number], bool | None]

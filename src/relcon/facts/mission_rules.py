@@ -28,6 +28,7 @@ from relcon.model.values import Instant
 class MissionRules(Interface):
     # Who may do what
     adjudicate_call: Table[[Actor, str, str | None, Invocation | None, Instant, Number]]
+    adjudicate_tool: Table[[str, Number]]
     needs: Callable[[Receipt], str | None]
     uses: Callable[[Receipt], str | None]
     is_live: Callable[[Grant, Instant, Number], bool | None]

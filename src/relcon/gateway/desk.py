@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from relcon.facts.mission import Execution, Receipt
 from relcon.gateway.fence import Fence
+from relcon.harness import is_harness
 from relcon.mission.adjudication import Adjudicator
 from relcon.mission.calls import Calls
 from relcon.mission.history import History
-from relcon.mission.lines import digest_of_bytes
-from relcon.mission.payloads import as_json, canonical_arguments
+from relcon.mission.payloads import as_json, call_key
 from relcon.mission.recorder import Recorder
 from relcon.mission.verdicts import Refused
 from relcon.work import is_governed_work
@@ -34,7 +34,7 @@ class Desk(Calls):
         if (name := self.forbidden_argument(fields["capability"], given, cwd)) is not None:
             refused = Refused(f"`{name}` leads to the mission's own files, which no grant reaches")
             asked = {"act": fields["act"], "capability": fields["capability"]}
-            asked["arguments_digest"] = digest_of_bytes(canonical_arguments(given))
+            asked["arguments_digest"] = call_key(given)
             refused.refusal = self.note_refusal(fields["actor"], "MISSION_ACT_UNAUTHORIZED", refused.reason, **asked)
             raise refused
         if "task" not in fields and "lease" not in fields:
@@ -74,7 +74,7 @@ class Desk(Calls):
 
     def demand_unchanged(self, execution: str, arguments: Mapping[str, Any]) -> None:
         if self._is_a_try(execution):
-            self._leased().demand_unchanged(execution, as_json(arguments))
+            self._leased().demand_unchanged(execution, arguments)
         else:
             super().demand_unchanged(execution, arguments)
 
@@ -109,13 +109,9 @@ class Desk(Calls):
     def left_by_tasks(self) -> list[Receipt]:
         return self._leased().left_open() if self._has_tasks else []
 
-    def may_be_called(self, tool: str) -> bool:
-        """Not if the registry lacks it, or keeps it for commits."""
-        return not self._has_tasks or self._leased().may_be_called(tool)
-
     @property
     def _has_tasks(self) -> bool:
-        return "harness" in self.recorder.history.profile.lineage
+        return is_harness(self.recorder.history.profile)
 
     def _is_a_try(self, call: str) -> bool:
         if not self._has_tasks:

@@ -2,24 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from relcon.files.structured import parse_json
 from relcon.files.text import check_size
-from relcon.files.writing import create_file, sync_folder
-from relcon.model.errors import InputError, OutputError, RelconError, UsageError, did_you_mean
+from relcon.model.errors import InputError, RelconError, UsageError, did_you_mean
 from relcon.model.location import Location
-from relcon.model.options import Options
-from relcon.model.values import Instant
-from relcon.model.version import FORMAT_VERSION
-
-if TYPE_CHECKING:
-    from relcon.gateway.team import TeamFile
-    from relcon.trust.keys import PrivateKey
 
 LOG, TRUST, KEYS = "log.jsonl", "trust.yaml", "keys"
 
@@ -79,77 +69,3 @@ def workdir_of(log: str) -> str:
 def _request_of(log: str) -> dict[str, Any]:
     request = intake_of(log).get("raw_request")
     return request if isinstance(request, dict) else {}
-
-
-def open_folder(team: TeamFile, folder: str, clock: Instant | Callable[[], Instant] | None) -> None:
-    """The folder appears whole, or not at all."""
-    from tempfile import TemporaryDirectory
-
-    target = existing = os.path.realpath(folder)
-    try:
-        if os.path.exists(target) and (not os.path.isdir(target) or os.listdir(target)):
-            raise UsageError(f"{folder} is in use; a mission needs a new or empty folder")
-        while not os.path.isdir(existing := os.path.dirname(existing)):
-            pass
-        with TemporaryDirectory(prefix=".", dir=existing) as scratch:
-            os.mkdir(made := os.path.join(scratch, "mission"))
-            _record_steps(team, made, _write_keys(team, made), clock)
-            os.makedirs(os.path.dirname(target), exist_ok=True)
-            os.rename(made, target)
-        sync_folder(os.path.dirname(target))
-    except OSError as error:
-        raise OutputError(f"cannot be written: {error.strerror}", Location(folder)) from None
-
-
-def _write_keys(team: TeamFile, folder: str) -> PrivateKey:
-    """And the trust file. Gives the root's key."""
-    from relcon.trust.keys import generate_key, load_public_key
-
-    os.mkdir(os.path.join(folder, KEYS), 0o700)
-    made, signers = {}, []
-    for name in dict.fromkeys([team.root, team.owner, *team.actors]):
-        file = f"{KEYS}/{name}.key"
-        if (given := team.path_at("actors", name, "key")) is None:
-            made[name] = generate_key()
-            create_file(os.path.join(folder, file), [made[name].to_pem()], 0o600)
-        try:
-            public = made[name].public if given is None else load_public_key(given)
-        except RelconError as error:
-            raise team.error(("actors", name, "key"), str(error)) from None
-        create_file(os.path.join(folder, f"{file}.pub"), [public.to_pem()])
-        signers.append("  - " + json.dumps({"id": name, "key": f"{file}.pub"}, ensure_ascii=False))
-    sync_folder(os.path.join(folder, KEYS))
-    lines = [f"relcon: {FORMAT_VERSION}", "signers:", *signers, f'root_owners: ["{team.root}"]', ""]
-    create_file(os.path.join(folder, TRUST), ["\n".join(lines).encode()])
-    return made[team.root]
-
-
-def _record_steps(team: TeamFile, folder: str, key: PrivateKey, clock: Instant | Callable[[], Instant] | None) -> None:
-    from relcon.mission.recorder import Recorder
-    from relcon.mission.verdicts import Refused
-
-    steps = list(team.steps())
-    options = Options(at=Instant.now(), profile=team.profile, trust=os.path.join(folder, TRUST))
-    try:
-        recorder = Recorder(os.path.join(folder, LOG), options, [key], clock)
-    except RelconError as error:
-        raise team.error(("profile",), str(error)) from None
-    for receipt, origin in steps:
-        try:
-            recorder.record(receipt)
-        except Refused as refused:
-            cause = refused.findings[0].message
-            key_of_field = [name for field, name in _FIELDS.items() if f"`{field}`" in cause]
-            raise team.error((*origin, *key_of_field[:1]), cause) from None
-        except InputError as error:
-            raise team.error(origin, error.message) from None
-
-
-# The fields of a receipt whose values only the shapes know, and their keys in a team file.
-_FIELDS = {
-    "relation": "relation",
-    "allowed_acts": "acts",
-    "mission_domain": "domain",
-    "mission_id": "mission",
-    "risk": "risk",
-}

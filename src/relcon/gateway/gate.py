@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from relcon.facts.mission import Actor, Execution, Grant, Receipt
 from relcon.gateway.desk import Desk
-from relcon.gateway.inbox import answer_to, pauses
-from relcon.mission.lines import digest_of_bytes
-from relcon.mission.payloads import as_json, canonical_arguments
+from relcon.gateway.inbox import wait_for
+from relcon.mission.payloads import call_key
 from relcon.mission.verdicts import Refused
 from relcon.model.errors import UsageError, did_you_mean
 from relcon.model.node import present, seq_of, subject_of
@@ -59,8 +57,7 @@ class Gate:
         """Whether some call of the tool could be allowed, if only by a person."""
         recorder = self.desk.recorder
         with recorder.reading() as history:
-            is_granted = history.rules.may_ask_for(self._asker, USE, tool, recorder.time(), history.end)
-            return bool(is_granted) and self.desk.may_be_called(tool)
+            return bool(history.rules.may_ask_for(self._asker, USE, tool, recorder.time(), history.end))
 
     def limited_arguments(self, tool: str | None) -> list[str]:
         with self.desk.recorder.reading() as history:
@@ -95,15 +92,11 @@ class Gate:
 
     def await_answer(self, refused: Refused) -> bool:
         """Whether the escalation was answered in time."""
-        for pause in pauses(self.wait):
-            time.sleep(pause)
-            if answer_to(self.desk, present(refused.refusal)) is not None:
-                return True
-        return False
+        return wait_for(self.desk, present(refused.refusal), self.wait) is not None
 
     def running(self, tool: str, arguments: dict[str, Any], call_id: str | None) -> str | None:
         """The newest unfinished call with that id or, if there is no id, with those arguments."""
-        key = digest_of_bytes(canonical_arguments(as_json(arguments)))
+        key = call_key(arguments)
         with self.desk.recorder.reading() as history:
 
             def is_it(call: Receipt) -> bool:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from relcon.facts.mission import Grant, Receipt, Refusal
+from relcon.facts.mission import Grant, Receipt
 from relcon.gateway.desk import Desk
-from relcon.mission.history import History
+from relcon.mission.escalations import escalation_named
 from relcon.model.errors import UsageError, did_you_mean
 from relcon.model.node import present, seq_of, subject_of
 
@@ -21,9 +21,7 @@ def answer_to(desk: Desk, escalation: str) -> str | None:
     recorder = desk.recorder
     with recorder.reading() as history:
         recorder.kernel.demand_conformance()
-        rules, refusal, now = history.rules, Refusal.find(history.graph, escalation), recorder.time()
-        if refusal is None or not rules.is_escalation(refusal):
-            raise UsageError(f"the log has no escalation `{escalation}`")
+        rules, refusal, now = history.rules, escalation_named(recorder, escalation), recorder.time()
         if rules.is_pending(refusal, now, history.end):
             return None
         request = (rules.asker(refusal), refusal.act, refusal.capability, refusal, now, history.end)
@@ -37,6 +35,14 @@ def pauses(timeout: float | None) -> Iterator[float]:
         yield _POLL_SECONDS
 
 
+def wait_for(desk: Desk, escalation: str, timeout: float | None) -> str | None:
+    for pause in pauses(timeout):
+        if answer_to(desk, escalation) is not None:
+            break
+        time.sleep(pause)
+    return answer_to(desk, escalation)
+
+
 def revoke(desk: Desk, bearer: str, actor: str | None, reason: str | None) -> list[Receipt]:
     """End every grant that the bearer holds, and with them all that it passed on."""
     recorder = desk.recorder
@@ -46,7 +52,7 @@ def revoke(desk: Desk, bearer: str, actor: str | None, reason: str | None) -> li
         if not held:
             bearers = (subject_of(present(grant.bearer)) for grant in live)
             raise UsageError(f"`{bearer}` holds no grant in force{did_you_mean(bearer, bearers)}")
-        revocation = {"receipt_kind": "authority_revocation", "actor": actor or _root(history), "reason": reason}
+        revocation = {"receipt_kind": "authority_revocation", "actor": actor or history.root, "reason": reason}
         return [recorder.record(revocation | {"basis": [grant], "grant": grant}) for grant in held]
 
 
@@ -54,7 +60,7 @@ def end(desk: Desk, kind: str, actor: str | None, issues: Sequence[str], **field
     """The ending lists each open escalation, call and task and each unverified commit, and leaves them to the root."""
     recorder = desk.recorder
     with desk.writing() as history:
-        rules, root = history.rules, _root(history)
+        rules, root = history.rules, history.root
         left = chain(rules.open_escalations(recorder.time(), history.end), desk.unfinished(), desk.left_by_tasks())
         unresolved = [*map(subject_of, sorted(left, key=seq_of)), *issues]
         ending = {
@@ -65,7 +71,3 @@ def end(desk: Desk, kind: str, actor: str | None, issues: Sequence[str], **field
             "next_responsibility": root if unresolved else None,
         }
         return recorder.record(ending | fields)
-
-
-def _root(history: History) -> str:
-    return subject_of(present(present(history.rules.intake_at(history.end)).root_owner))

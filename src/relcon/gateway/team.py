@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-import re2
-
 from relcon import work
 from relcon.files.structured import Keys, load_tree
 from relcon.files.text import read_file
+from relcon.harness import is_harness
+from relcon.mission.arguments import matcher
 from relcon.mission.lines import digest_of_bytes
 from relcon.mission.payloads import local_path
 from relcon.model.errors import InputError, RelconError, did_you_mean
@@ -111,7 +111,7 @@ class TeamFile:
 
     def _has_tasks(self) -> bool:
         try:
-            return self.profile is not None and "harness" in load_profile(self.profile).lineage
+            return self.profile is not None and is_harness(load_profile(self.profile))
         except RelconError as error:
             raise self.error(("profile",), str(error)) from None
 
@@ -190,12 +190,10 @@ class TeamFile:
         return limit
 
     def _pattern(self, keys: Keys) -> str:
-        options = re2.Options()
-        options.log_errors = False
         try:
-            re2.compile(self._text(keys), options)
-        except re2.error as error:
-            raise self.error(keys, f"not a valid RE2 pattern: {error.args[0].decode(errors='replace')}") from None
+            matcher(self._text(keys))
+        except ValueError as error:
+            raise self.error(keys, f"not a valid RE2 pattern: {error}") from None
         return self._text(keys)
 
     def _folder(self, keys: Keys) -> str:

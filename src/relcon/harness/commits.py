@@ -62,7 +62,7 @@ class TaskLedger:
     def __init__(self, recorder: Recorder, task: str) -> None:
         self._recorder = recorder
         with recorder.reading() as history:
-            if not is_harness(history):
+            if not is_harness(history.profile):
                 raise UsageError("tasks need a mission whose intake names the `harness` profile")
             if (contract := TaskContract.find(history.graph, task)) is None:
                 known = (str(other.receipt_id) for other in TaskContract.all(history.graph))

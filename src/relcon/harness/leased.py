@@ -11,7 +11,7 @@ from relcon.harness.commits import Request, TaskLedger
 from relcon.mission.calls import Calls
 from relcon.mission.escalations import keep_arguments
 from relcon.mission.lines import digest_of_bytes
-from relcon.mission.payloads import canonical_arguments
+from relcon.mission.payloads import call_key, canonical_arguments
 from relcon.mission.recorder import Recorder
 from relcon.mission.verdicts import Refused
 from relcon.model.errors import UsageError
@@ -63,7 +63,7 @@ class LeasedCalls:
 
     def demand_unchanged(self, call: str, arguments: Mapping[str, Any]) -> None:
         with self._recorder.reading():
-            if present(self._try(call).action).arguments != digest_of_bytes(canonical_arguments(arguments)):
+            if present(self._try(call).action).arguments != call_key(arguments):
                 raise Refused("the arguments have changed since the action was recorded")
 
     def unreported(self) -> list[ToolTry]:
@@ -77,10 +77,6 @@ class LeasedCalls:
             graph, rules = history.graph, HarnessRules(history.graph)
             tasks = [task for task in TaskContract.all(graph) if rules.is_left_open(task, history.end)]
             return [*tasks, *(one for one in ToolTry.all(graph) if rules.is_left_unknown(one, history.end))]
-
-    def may_be_called(self, tool: str) -> bool:
-        with self._recorder.reading() as history:
-            return bool(HarnessRules(history.graph).may_be_called(tool, history.end))
 
     def _try(self, call: str) -> ToolTry:
         if (attempt := ToolTry.find(self._recorder.history.graph, call)) is None:

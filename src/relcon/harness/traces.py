@@ -39,7 +39,7 @@ class _Call(NamedTuple):
 
 def observe_trace(path: str, history: History) -> Beside:
     """The file holds one export request, or one a line as a collector's file exporter writes them."""
-    if not is_harness(history):
+    if not is_harness(history.profile):
         raise UsageError(f"only the `harness` profile reads a trace, and this log has `{history.profile.identity.id}`")
     requests = json_values(read_file(path, "the trace"), path)
     try:

@@ -47,10 +47,25 @@ class ProgramChecker:
         self._rules, self._codes = Namespace(declared("rule")), Namespace(declared("code"))
         self._blocks = declared("blocks")
         self._tightened = {self._rule_key(word(t.children[0]), t, file) for file, t in declared("tighten")}
+        self._more_rows: dict[str, list[Declared]] = {}
+        for file, tree in declared("more_rows"):
+            self._add_rows(file, tree)
         self.fields = Fields(schema, self.functions)
         for file, tree in sorted(declared("derive", "define", "decision"), key=lambda each: bool(each[0].house)):
             self._declare(file, tree)
         self._families = self.fields.families()
+
+    def _add_rows(self, file: RuleFile, tree: Syntax) -> None:
+        name, *rows = tree.children
+        tables = [other for other, (_, one) in self.functions.written.items() if one.data == "decision"]
+        if (key := self.functions.key(word(name), file) or "") not in tables:
+            raise file.error(name, f"unknown decision table `{word(name)}`{did_you_mean(word(name), tables)}")
+        if file.house and not self.functions.written[key][0].house:
+            raise file.error(name, "built-in rules read this table, so it takes no rows; write a rule of your own")
+        for row in rows:
+            if row.children[0] == "ALLOW":
+                raise file.error(row, "`tighten` cannot add an ALLOW")
+            self._more_rows.setdefault(key, []).append((file, row))
 
     def _declare(self, file: RuleFile, tree: Syntax) -> None:
         if tree.data == "derive":
@@ -179,20 +194,22 @@ class ProgramChecker:
         return types[class_named(name, self.schema, scope.file) or name]
 
     def _table(self, name: str, parameters: tuple[ir.Var, ...], tree: Syntax, scope: Scope) -> ir.Definition:
-        *written, otherwise = tree.children[2:]
-        for row in (*written, otherwise):
+        *own, otherwise = tree.children[2:]
+        written = [*((scope.file, row) for row in own), *self._more_rows.get(name, ())]
+        for file, row in (*written, (scope.file, otherwise)):
             if (verdict := row.children[0]) not in VERDICTS:
-                raise scope.file.error(verdict, f"unknown verdict `{verdict}`{did_you_mean(verdict, VERDICTS)}")
+                raise file.error(verdict, f"unknown verdict `{verdict}`{did_you_mean(verdict, VERDICTS)}")
         if otherwise.children[0] == "ALLOW":
             raise scope.file.error(otherwise, "`otherwise` cannot be ALLOW: what no row covers is not allowed")
-        written.sort(key=lambda row: -VERDICTS.index(row.children[0]))
+        written.sort(key=lambda each: -VERDICTS.index(each[1].children[0]))
         rows, conditions, because = [], [], []
-        for row in (*written, otherwise):
+        for _, row in (*written, (scope.file, otherwise)):
             verdict, label = row.children[:2]
             unnamed = "otherwise" if row is otherwise else f"line {row.meta.line}"
             rows.append(RowInfo(str(verdict), unnamed if label is None else word(label)))
-        for row in written:
+        for file, row in written:
             verdict, _, condition, witness = row.children
+            scope = replace(scope, file=file)
             conditions.append(
                 self.expressions.condition(condition, scope.under(FAILS if verdict == "ALLOW" else PASSES))
             )

@@ -8,7 +8,7 @@ from relcon.language.rules import DETAILS
 from relcon.language.syntax import Syntax, parse, tokens
 
 _STEP = 2
-_BLOCKS = ("header", "code", "derive", "decision", "rule")
+_BLOCKS = ("header", "code", "derive", "decision", "more_rows", "rule")
 _HEADING = ("name", "parameters", "about", "marks")
 
 

@@ -9,8 +9,7 @@ from typing import Any
 
 from relcon.facts.mission import Actor, Execution
 from relcon.mission.arguments import Value, members_of
-from relcon.mission.lines import digest_of_bytes
-from relcon.mission.payloads import as_json, canonical_arguments, real_paths
+from relcon.mission.payloads import as_json, call_key, real_paths
 from relcon.mission.recorder import Recorder
 from relcon.mission.verdicts import Decision
 from relcon.model.errors import UsageError, did_you_mean
@@ -34,7 +33,7 @@ class _Call:
     @property
     def call_key(self) -> str:
         if self._key is None:
-            self._key = digest_of_bytes(canonical_arguments(as_json(self._arguments)))
+            self._key = call_key(self._arguments)
         return self._key
 
 
@@ -94,11 +93,8 @@ class Adjudicator:
                 # A total needs its argument, so no sum decides this.
                 request = (asker, act, capability, None, time, position)
                 row = table.row_of(*request)
-            if history.has_tasks and capability is not None and table.rows[row][0] in ("ALLOW", "ESCALATE"):
-                from relcon.facts.harness_rules import HarnessRules
-
-                # No grant and no approval lets a call do what the registry keeps for commits.
-                tools = HarnessRules(graph).adjudicate_tool
+            if capability is not None and table.rows[row][0] in ("ALLOW", "ESCALATE"):
+                tools = history.rules.adjudicate_tool
                 if tools.rows[bar := tools.row_of(capability, position)][0] != "ALLOW":
                     return Decision(tools.rows[bar], _names, (tools.because(bar, capability, position),))
         return Decision(table.rows[row], self._explain, (row, *request))

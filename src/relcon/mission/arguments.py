@@ -77,9 +77,9 @@ class Watchlist:
             watch.is_path |= bool(limit.under)
             if limit.matches is not None:
                 try:
-                    watch.patterns[limit.matches] = _matcher(limit.matches)
-                except re2.error as error:
-                    cause = error.args[0].decode(errors="replace").partition(":")[0]
+                    watch.patterns[limit.matches] = matcher(limit.matches)
+                except ValueError as error:
+                    cause = str(error).partition(":")[0]
                     message = f"the pattern for `{limit.argument}` is not valid ({cause}); RE2 has no lookaround"
                     raise InputError(message, locate(limit._place)) from None
 
@@ -115,13 +115,16 @@ def members_of(given: Any) -> Iterable[Any]:
 
 
 @lru_cache(maxsize=1024)
-def _matcher(pattern: str) -> Callable[[bytes], Any]:
-    """RE2 takes time linear in the text, whatever pattern a grant has."""
+def matcher(pattern: str) -> Callable[[bytes], Any]:
+    """RE2 takes time linear in the text, whatever pattern a grant has. Raises ValueError for a bad one."""
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True
-    matcher: Callable[[bytes], Any] = re2.compile(pattern.encode(), options).fullmatch
-    return matcher
+    try:
+        matches: Callable[[bytes], Any] = re2.compile(pattern.encode(), options).fullmatch
+    except re2.error as error:
+        raise ValueError(error.args[0].decode(errors="replace")) from None
+    return matches
 
 
 def _matched(text: str, watch: Watch) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from relcon.mission.credentials import fingerprinted
 from relcon.mission.escalations import keep_arguments
 from relcon.mission.kernel import NOT_RECORDED
 from relcon.mission.lines import digest_of_bytes
-from relcon.mission.payloads import as_json, canonical_arguments, digest_of
+from relcon.mission.payloads import as_json, call_key, canonical_arguments, digest_of
 from relcon.mission.recorder import Recorder
 from relcon.mission.verdicts import Refused
 from relcon.model.errors import InputError, UsageError
@@ -92,7 +92,7 @@ class Calls:
             judged = history.written(call).get("arguments") or {}
             is_same = all(as_json(arguments[name]) == value for name, value in judged.items())
             if is_same and arguments and history.rules.escalation_like(call) is not None:
-                is_same = digest_of_bytes(canonical_arguments(as_json(arguments))) == call.arguments_digest
+                is_same = call_key(arguments) == call.arguments_digest
         if not is_same:
             raise Refused("the call's arguments changed before its work began; give each call a copy of its own")
 

@@ -19,7 +19,7 @@ from relcon.mission.payloads import canonical_arguments
 from relcon.mission.recorder import Recorder
 from relcon.model.errors import OutputError, RelconError, UsageError, did_you_mean
 from relcon.model.location import Location
-from relcon.model.node import present, seq_of, subject_of
+from relcon.model.node import name_of, present, seq_of, subject_of
 from relcon.model.values import Instant
 
 
@@ -75,20 +75,24 @@ def _exact_arguments(recorder: Recorder, refusal: Refusal) -> Any:
     return None
 
 
+def escalation_named(recorder: Recorder, name: str) -> Refusal:
+    """The caller is `reading`."""
+    history = recorder.history
+    if (refusal := Refusal.find(history.graph, name)) is None or not history.rules.is_escalation(refusal):
+        known = map(subject_of, history.rules.open_escalations(recorder.time(), history.end))
+        raise UsageError(f"the log has no escalation `{name}`{did_you_mean(name, known)}")
+    return refusal
+
+
 def rule_on(recorder: Recorder, escalation: str, verdict: str, actor: str | None, reason: str | None) -> Receipt:
     """The ruling is the root's, unless `actor` names someone else."""
     with recorder.writing() as history:
-        rules, refusal = history.rules, Refusal.find(history.graph, escalation)
-        if refusal is None or not rules.is_escalation(refusal):
-            known = map(subject_of, rules.open_escalations(recorder.time(), history.end))
-            raise UsageError(f"the log has no escalation `{escalation}`{did_you_mean(escalation, known)}")
-        intake, asker = rules.intake_at(history.end), rules.asker(refusal)
-        root = intake and intake.root_owner
+        refusal = escalation_named(recorder, escalation)
         ruling = {
             "receipt_kind": "authority_decision",
-            "actor": actor or (root and subject_of(root)),
+            "actor": actor or history.root,
             "basis": [escalation],
-            "bearer": asker and subject_of(asker),
+            "bearer": name_of(history.rules.asker(refusal)),
             "act": refusal.act,
             "capability": refusal.capability,
             "verdict": verdict,

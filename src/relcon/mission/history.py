@@ -26,7 +26,7 @@ from relcon.mission.payloads import canonical_arguments
 from relcon.model.errors import RelconError
 from relcon.model.graph import Mark
 from relcon.model.location import Location, Place
-from relcon.model.node import present
+from relcon.model.node import name_of, present
 from relcon.model.report import Finding
 from relcon.model.values import Instant
 from relcon.profile.compiled import Profile
@@ -49,7 +49,6 @@ class History:
     ) -> None:
         self.source = LineSource(path)
         self.profile = profile
-        self.has_tasks = "harness" in profile.lineage
         self.house_rules = house_rules
         self.graph = profile.new_graph(at)
         self.rules = MissionRules(self.graph)
@@ -218,6 +217,11 @@ class History:
     def mission_id(self) -> str | None:
         intake = self.rules.intake_at(self.end)
         return None if intake is None else intake.mission_id
+
+    @property
+    def root(self) -> str | None:
+        intake = self.rules.intake_at(self.end)
+        return name_of(intake and intake.root_owner)
 
     @property
     def state(self) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from codecs import BOM_UTF8
 from decimal import Decimal
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
@@ -51,7 +50,7 @@ def split_lines(data: bytes) -> tuple[list[bytes], int]:
 
     A last line with no ending counts as whole unless it stops short: editors often leave the ending out.
     """
-    lines = data.removeprefix(BOM_UTF8).split(b"\n")
+    lines = data.split(b"\n")
     torn = len(lines[-1]) if _stops_short(lines[-1]) else 0
     if torn or not lines[-1]:
         lines.pop()

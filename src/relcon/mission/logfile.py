@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -79,7 +79,7 @@ class LogFile:
             return lines
         if self._is_utf16:
             return []
-        lines, self.torn = split_lines(data)
+        lines, self.torn = split_lines(data if self.offset else data.removeprefix(BOM_UTF8))
         if lines and self._lacks_ending and not lines[0]:
             del lines[0]
         self._advance(data[: len(data) - self.torn])

@@ -19,7 +19,6 @@ from relcon.model.version import FORMAT_VERSION
 def overview(recorder: Recorder, at: Instant | None) -> dict[str, Any]:
     with recorder.reading() as history:
         rules, end, last, faults = history.rules, history.end, history.last, recorder.kernel.faults
-        intake = rules.intake_at(end)
         time = max(at or recorder.time(), (last and last.at) or Instant(0))
         state = {surface: rules.state_at(surface, end) for surface in sorted(rules.known_surfaces(end))}
         standing = {
@@ -27,7 +26,7 @@ def overview(recorder: Recorder, at: Instant | None) -> dict[str, Any]:
             "mission_id": history.mission_id,
             "state": history.state,
             "objective": rules.objective_at(end),
-            "root_owner": name_of(intake and intake.root_owner),
+            "root_owner": history.root,
             "current_owner": name_of(rules.owner_at(end)),
             "route_mode": rules.mode_at(end),
             "profile": history.profile.identity.id,
@@ -68,11 +67,11 @@ def _call(history: History, call: Execution) -> dict[str, Any]:
 def _before_closure(recorder: Recorder, time: Instant) -> Sequence[Finding]:
     """What the rules say of the best closure that could be written now, so that no second list of conditions exists."""
     rules, end = recorder.history.rules, recorder.history.end
-    intake, policy = rules.intake_at(end), rules.policy_so_far(end)
+    policy = rules.policy_so_far(end)
     closure = {"receipt_id": "(closure)", "receipt_kind": "closure", "state_transition_policy": policy}
-    closers = [grant.bearer for grant in sorted(rules.closing_grants(end), key=seq_of)]
+    closers = [name_of(grant.bearer) for grant in sorted(rules.closing_grants(end), key=seq_of)]
     attempts = (
-        recorder.objections(closure | {"actor": name_of(actor), "unresolved_issues": []}, time)
-        for actor in dict.fromkeys([*closers, intake and intake.root_owner])
+        recorder.objections(closure | {"actor": actor, "unresolved_issues": []}, time)
+        for actor in dict.fromkeys([*closers, recorder.history.root])
     )
     return min(attempts, key=len)

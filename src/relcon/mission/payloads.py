@@ -93,6 +93,11 @@ def canonical_arguments(arguments: Any) -> bytes:
     return data if safe is arguments else json_text(safe).encode(errors="backslashreplace")
 
 
+def call_key(arguments: Any) -> str:
+    """The `arguments_digest` of a call, by which a ruling or a result finds it."""
+    return digest_of_bytes(canonical_arguments(as_json(arguments)))
+
+
 def named_texts(name: str, value: Any) -> Iterator[tuple[str, str]]:
     """Each text in a JSON value, with the nearest key above it."""
     if isinstance(value, dict):

@@ -13,10 +13,10 @@ from relcon.model.errors import InputError
 from relcon.model.location import Location
 from relcon.model.node import seq_of, subject_of
 from relcon.model.report import Gap
+from relcon.model.values import DURATION_UNITS
 from relcon.work.git import Commit, Repository, Snapshot
 
 _SHORT_ID = 12
-_NANOSECONDS = 10**9
 
 
 def observe_repository(folder: str, history: History) -> Beside:
@@ -115,7 +115,7 @@ class _Observer:
 
     def _is_during(self, commit: Commit) -> bool:
         ending = self._ending
-        return ending is None or ending.at is None or commit.seconds <= ending.at // _NANOSECONDS
+        return ending is None or ending.at is None or commit.seconds <= ending.at // DURATION_UNITS["second"]
 
     def observe_returns(self) -> Iterator[Gap]:
         absent = []

@@ -29,6 +29,7 @@ class Task(NamedTuple):
     risk: str
     version: str | None
     state: str
+    is_complete: bool
     is_lawful: bool  # none of its receipts has a finding
     frozen: Instant
     deadline: Instant  # as first frozen, like the budget
@@ -50,10 +51,6 @@ class Task(NamedTuple):
     own_effects: int
 
     @property
-    def is_complete(self) -> bool:
-        return self.state == "VERIFIED_COMPLETE"
-
-    @property
     def is_trusted(self) -> bool:
         is_in_time = self.claimed is not None and self.claimed <= self.deadline
         return self.is_complete and self.is_lawful and is_in_time and not self.fails_a_postcondition
@@ -72,7 +69,7 @@ def read_cohort(paths: Iterable[str], options: Options) -> Cohort:
     for path in paths:
         recorder = Recorder(path, options, (), options.at)
         history, faults, mission = recorder.history, recorder.kernel.faults, recorder.history.mission_id
-        if not is_harness(history):
+        if not is_harness(history.profile):
             raise InputError("its intake does not name the `harness` profile, so it has no tasks", Location(path))
         if mission in seen:
             raise UsageError(
@@ -107,6 +104,7 @@ def _task(rules: HarnessRules, task: TaskContract, position: int, now: Instant, 
         risk=present(rules.risk_of(task)),
         version=task.version,
         state=present(rules.task_state(task, position)),
+        is_complete=bool(rules.is_complete(task, position)),
         is_lawful=is_lawful,
         frozen=present(task.at),
         deadline=present(task.deadline),

@@ -9,10 +9,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from relcon.harness.indicators.cohort import NOT_CHECKED, Task
-from relcon.model.values import EXACT, Instant
+from relcon.model.values import DURATION_UNITS, EXACT, Instant
 
-SECOND = 10**9
-DAY = 86_400 * SECOND
+SECOND, DAY = DURATION_UNITS["second"], DURATION_UNITS["day"]
 
 
 class Window(NamedTuple):

@@ -92,7 +92,7 @@ def gather(report: Report, paths: int = 1) -> Contents | None:
         causes,
         items,
         anchors_of(causes),
-        {index: excerpt_of(with_value_marked(findings[index], log) if log else findings[index]) for index in listed},
+        {index: excerpt_of(with_value_marked(findings[index]) if log else findings[index]) for index in listed},
         figure_of,
         _reviews(figures, _counts_of_untraced(report, causes, figure_of), share(_FIGURES_TO_REVIEW)),
         files,

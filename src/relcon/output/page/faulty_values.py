@@ -7,24 +7,18 @@ import re
 from contextlib import suppress
 
 from relcon.facts.mission import Receipt
-from relcon.facts.mission_rules import MissionRules
-from relcon.model.graph import Graph
-from relcon.model.node import name_of, seq_of
+from relcon.model.node import name_of
 from relcon.model.report import Finding
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')
 _FIELD = re.compile(r'"(\w+)"\s*:\s*"([^"\\]*+)"')
 
 
-def with_value_marked(finding: Finding, graph: Graph) -> Finding:
+def with_value_marked(finding: Finding) -> Finding:
     """Where no one value is at fault, the receipt is, and its id is marked."""
     line, at = finding.excerpt, finding.location
     if not line or at is None:
         return finding
-    if tool := _unauthorised_tool(finding, graph):
-        for field in _FIELD.finditer(line):
-            if field.groups() == ("capability", tool):
-                return finding._replace(location=at._replace(column=field.start(2), length=len(tool) + 2))
     if at.column and line[: at.column - 1].strip():
         with suppress(ValueError):
             start, end = _narrowed(finding, line, at.column - 1)
@@ -37,19 +31,6 @@ def with_value_marked(finding: Finding, graph: Graph) -> Finding:
     if value := next(named, None):
         return finding._replace(location=at._replace(column=value.start() + 1, length=len(value[0])))
     return finding
-
-
-def _unauthorised_tool(finding: Finding, graph: Graph) -> str | None:
-    """The tool of a receipt that its actor could have recorded without it."""
-    receipt = finding.node
-    if finding.predicate != "acts_are_allowed" or not isinstance(receipt, Receipt):
-        return None
-    rules = MissionRules(graph)
-    act, tool = rules.needs(receipt), rules.uses(receipt)
-    if receipt.actor is None or receipt.at is None or act is None or tool is None:
-        return None
-    verdict, _ = rules.adjudicate_call(receipt.actor, act, None, None, receipt.at, seq_of(receipt))
-    return tool if verdict == "ALLOW" else None
 
 
 def _narrowed(finding: Finding, line: str, start: int) -> tuple[int, int]:
