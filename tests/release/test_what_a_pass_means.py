@@ -150,6 +150,8 @@ def test_the_parent_of_a_false_release_does_not_conform(desk, depth):
     report = relcon.check(parent)
     assert errors(report) == {("RELEASE_NESTED_FAULT", f"{depth}/certificate.json")}
     assert not relcon.check(shutil.make_archive(desk.root / "packed", "gztar", desk.root, "parent")).conforms
+    (inner / "release.yaml").rename(inner / "Release.YAML")
+    assert errors(relcon.check(parent)) == {("RELEASE_NESTED_FAULT", f"{depth}/Release.YAML")}
 
 
 @pytest.mark.parametrize(

@@ -62,8 +62,8 @@ def open_bundle(path: str) -> Iterator[Opened]:
 
 
 def inner_manifests(inventory: Inventory) -> list[str]:
-    endings = tuple(f"/{name}" for name in MANIFEST_NAMES)
-    return [path for path in inventory.files if "/release." in path and path.endswith(endings)]
+    """In any case: one that is misnamed is then refused, as it is at the top."""
+    return inventory.ending_in(*(f"/{name}" for name in MANIFEST_NAMES))
 
 
 def _manifest_of(inventory: Inventory, path: str) -> str | None:
