@@ -141,3 +141,58 @@ def test_a_heading_that_names_its_column_does_not_also_name_a_row(name):
     rows = [["site", "height", "width"], *([one, 112.5 + 7.25 * at, 47.25 + at] for at, one in enumerate(names))]
     data = {"sites.csv": "".join(",".join(map(str, row)) + "\n" for row in rows)}
     assert set(statuses(table(*rows), data).values()) == {"traced"}
+
+
+@pytest.mark.parametrize(
+    ("above", "heading", "factor", "is_right"),
+    [
+        ("", "Weights (M)", 1e-6, True),
+        ("", "Age (Myr)", 1e-6, True),
+        ("", "Weights (10⁶)", 1e-6, True),
+        ("## Weights (gzip, KiB)\n\n", "After", 1 / 1024, True),
+        ("All are in kB.\n\n", "After", 1e-3, True),
+        ("", "Weights (G)", 1e-6, False),
+        ("", "Weights", 1e-6, False),
+    ],
+)
+def test_a_column_may_be_in_a_unit_that_is_stated_loosely(above, heading, factor, is_right):
+    sizes = {"ash": 24_436_917, "elm": 39_757_212, "oak": 27_351_804}
+    report = above + table(["Tool", heading], *([name, f"{size * factor:.1f}"] for name, size in sizes.items()))
+    found = statuses(report, {"d.json": {name: {"weights": size} for name, size in sizes.items()}})
+    assert {status == "traced" for text, status in found.items() if "." in text} == {is_right}
+
+
+def test_a_heading_that_is_a_size_is_no_unit_and_bits_are_an_eighth():
+    data = {
+        "d.json": {
+            name: {"4096": {"bits_per_second": 8e9 * a}, "64": {"bits_per_second": 8e9 * b}}
+            for name, (a, b) in TIMES.items()
+        }
+    }
+    report = "Speed in MB/s:\n\n" + table(["Tool", "4 KiB", "64 B"], *ROWS[1:])
+    assert [statuses(report, data)[str(cell)] for row in ROWS[1:] for cell in row[1:]] == ["traced"] * 6
+
+
+def test_lists_in_one_order_align_under_other_names():
+    names = {"cold": ["ash -q", "elm -q", "zoak"], "warm": ["ash", "elm --all", "oak"]}
+    data = {
+        f"{mode}.json": [
+            {"command": command, "mean_s": times[at]} for command, times in zip(commands, TIMES.values(), strict=False)
+        ]
+        for at, (mode, commands) in enumerate(names.items())
+    }
+    assert statuses(table(*changed(was_298_4=238.4)), data)["238.4"] == "contradicted"
+
+
+def test_the_count_under_n_and_percent_is_no_percentage():
+    data = {"d.json": {"ward": {"n": 210, "women": 143, "smokers": 86, "diabetic": 62}}}
+    rows = [["Women, n (%)", "143 (68.1)"], ["Smokers, n (%)", "86 (41.0)"], ["Diabetic, n (%)", "62 (29.5)"]]
+    assert set(statuses(table(["", "Ward"], *rows), data).values()) == {"traced"}
+
+
+@pytest.mark.parametrize(("label", "status"), [("yew", False), ("yew (spring)", True)])
+def test_a_row_is_not_taken_from_another_run_unless_it_says_so(label, status):
+    earlier = {"yew": {"cold": 0.71236, "warm": 1.9184}}
+    data = {"autumn.json": {k: {"cold": a, "warm": b} for k, (a, b) in TIMES.items()}, "spring.json": earlier}
+    found = statuses(table(*ROWS, [label, 712.4, 1918]), data)
+    assert [found[text] == "traced" for text in ("712.4", "1918", "412.6")] == [status, status, True]

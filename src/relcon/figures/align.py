@@ -31,14 +31,17 @@ _WORTH_OF_NAME = 4.5  # how many more cells must fit to make up for a column's n
 
 def align(cells: Lattice, ledger: Ledger) -> list[Mention]:
     """Tie a table's cells. Returns those whose value belongs to another row or column, which nothing else may tie."""
+    settled = {spot for spot, search in cells.searches.items() if _is_settled(search.mention, ledger)}
+    known = {spot: found for spot, found in cells.tied(ledger).items() if found.fits}
     _prefer_data_to_logs(cells)
     chosen = _first_choice(cells, {spot: found for spot in cells.searches if (found := _honest_hits(cells, spot))})
     for _ in range(_ROUNDS):
         if not _improve(cells, chosen):
             break
+    _keep_to_one_file(cells, chosen)
     _drop_misplaced(cells, chosen)
     _drop_doubles(cells, chosen)
-    good = _established(cells, chosen)
+    good = {spot: found for spot, found in _established(cells, chosen).items() if spot not in settled} | known
     for _ in range(_ROUNDS):
         if not extend(cells, good):
             break
@@ -48,6 +51,8 @@ def align(cells: Lattice, ledger: Ledger) -> list[Mention]:
         del good[spot]
     shows_results = _shows_results(cells, good)
     for spot, search in cells.searches.items():
+        if spot in settled:
+            continue
         if spot not in good:
             if explained := explain(cells, spot, good):
                 ledger.tie_leaf(search.mention, explained[0], "aligned table", certain=explained[1] and shows_results)
@@ -55,6 +60,11 @@ def align(cells: Lattice, ledger: Ledger) -> list[Mention]:
             ledger.tie_leaf(search.mention, good[spot], "aligned table")
     misnamed = (cells.searches[spot] for spot in cells.misnamed if spot not in good)
     return [search.mention for search in misnamed if chance.digits(search.figure) > 1]
+
+
+def _is_settled(mention: Mention, ledger: Ledger) -> bool:
+    """Whether an earlier round gave a cell its source, or spoke of it with its whole line."""
+    return mention in ledger.links or (mention in ledger.ties and "aligned table" in ledger.ties[mention].evidence)
 
 
 def _prefer_data_to_logs(cells: Lattice) -> None:
@@ -108,15 +118,24 @@ def _drop_unplaced(cells: Lattice, good: Chosen) -> None:
     for line in cells.columns:
         kinds: dict[Hashable, list[Spot]] = defaultdict(list)
         for spot in line:
-            if spot in good and not cells.mates(spot, 1, good) and not cells.mates(spot, 2, good):
-                leaf, unit = good[spot].leaf, cells.searches[spot].mention.unit
-                if not cells.has_a_word_of(spot, leaf):
-                    kinds[unit.kind, cells.searches[spot].figure.number.step].append(spot)
+            if spot in good:
+                mention = cells.searches[spot].mention
+                kinds[mention.unit.kind, mention.figure.number.step].append(spot)
         for spots in kinds.values():
-            leaves, values = [good[spot].leaf for spot in spots], [good[spot].value for spot in spots]
+            unplaced = [spot for spot in spots if not _is_placed(cells, spot, good)]
+            telling = unplaced if len(unplaced) > 2 else spots
+            leaves, values = [good[spot].leaf for spot in telling], [good[spot].value for spot in telling]
             is_ranked = len(values) > 3 and sorted(values) in (values, values[::-1])
-            if leaves != sorted(leaves) and not is_ranked:
-                cells.misnamed |= {spot: good.pop(spot) for spot in spots}
+            if len(unplaced) > 1 and leaves != sorted(leaves) and not is_ranked:
+                cells.misnamed |= {spot: good.pop(spot) for spot in unplaced}
+
+
+def _is_placed(cells: Lattice, spot: Spot, good: Chosen) -> bool:
+    leaf, groups = good[spot].leaf, cells.index.groups
+    beside = (good[mate].leaf for axis in (1, 2) for mate in cells.mates(spot, axis, good))
+    if any(groups[other] is groups[leaf] for other in beside) or cells.has_a_word_of(spot, leaf):
+        return True
+    return cells.votes(spot, good)[leaf] > 0
 
 
 def _shows_results(cells: Lattice, good: Chosen) -> bool:
@@ -195,23 +214,38 @@ def _improve(cells: Lattice, chosen: Chosen) -> bool:
     return changed
 
 
+def _keep_to_one_file(cells: Lattice, chosen: Chosen) -> None:
+    """A row left over from an earlier run matches that run's file, though the file of the other rows has it too."""
+    index = cells.index
+    for line in cells.columns:
+        roots = {spot: index.groups[chosen[spot].leaf].root for spot in line if spot in chosen}
+        usual, count = next(iter(Counter(roots.values()).most_common(1)), (None, 0))
+        for spot, root in roots.items() if usual and count > 1 and 3 * count >= 2 * len(roots) else ():
+            twin = index.twin(chosen[spot].leaf, usual) if usual and root is not usual else None
+            if twin is not None and not cells.prefers(spot, chosen[spot].leaf, twin):
+                if (found := cells.searches[spot].candidate(twin, chosen[spot].factor)) and found.fits:
+                    chosen[spot] = found
+                else:
+                    cells.misnamed[spot] = chosen.pop(spot)
+
+
 def _drop_misplaced(cells: Lattice, chosen: Chosen) -> None:
     """Drop two values of a row or a column that their labels would name better if they changed places."""
     held = cells.misnamed | chosen
     for spot, (hearings, axis) in product(list(chosen), ((cells.by_row, 0), (cells.by_column, 1))):
         own, leaf = hearings[spot[axis]], held[spot].leaf
         for mate in cells.near(spot, axis):
-            if mate in held and spot in chosen and _are_comparable(cells, leaf, held[mate].leaf):
+            if mate in held and spot in chosen and _are_comparable(cells, held, spot, mate):
                 other, theirs = hearings[mate[axis]], held[mate].leaf
                 gain = own.score(theirs) - own.score(leaf) + other.score(leaf) - other.score(theirs)
                 if gain > TIED and cells.searches[spot].figure.text != cells.searches[mate].figure.text:
                     cells.misnamed[spot] = chosen.pop(spot)
 
 
-def _are_comparable(cells: Lattice, one: int, other: int) -> bool:
-    """A summary does not change places with a sample."""
-    groups = cells.index.groups
-    return groups[one].is_set == groups[other].is_set
+def _are_comparable(cells: Lattice, held: Chosen, one: Spot, other: Spot) -> bool:
+    """A summary does not change places with a sample, nor a time with a percentage."""
+    kinds = {(cells.index.groups[held[at].leaf].is_set, cells.searches[at].mention.unit.kind) for at in (one, other)}
+    return len(kinds) == 1
 
 
 def _drop_doubles(cells: Lattice, chosen: Chosen) -> None:
@@ -227,7 +261,6 @@ def _established(cells: Lattice, chosen: Chosen) -> Chosen:
     kinds = Counter(_kind(cells, spot, found) for spot, found in chosen.items())
     kinds.update(_kind(cells, spot, found, _row) for spot, found in chosen.items())
     aligned: Chosen = {}
-    dissenting = set()
     for spot, found in chosen.items():
         votes = cells.votes(spot, chosen)
         leaf, most = next(iter(votes.most_common(1)), (found.leaf, 0))
@@ -238,7 +271,7 @@ def _established(cells: Lattice, chosen: Chosen) -> Chosen:
             or _is_odd_one(cells, spot, chosen)
             or (is_outvoted and (most > 1 or not cells.is_named(spot, found.leaf)))
         ):
-            dissenting.add(spot)
+            cells.outvoted.add(spot)
         elif votes[found.leaf] or any(
             kinds[_kind(cells, spot, found, line_of)] > 1 and cells.is_named(spot, found.leaf, axis)
             for axis, line_of in enumerate((_column, _row))
@@ -254,7 +287,7 @@ def _established(cells: Lattice, chosen: Chosen) -> Chosen:
         chances = comb(min(len(cells.line(spot, 0)), _LONGEST), min(counts[_column(spot)], _LONGEST))
         is_column_sure = columns[_column(spot)] * chances < _COINCIDENCE or search.quantity(found.leaf) >= prose.PARTLY
         is_aligned = spot in aligned and is_row_sure and is_column_sure
-        if is_aligned or (spot not in dissenting and prose.stands_alone(search, found, {})):
+        if is_aligned or (spot not in cells.outvoted and prose.stands_alone(search, found, {})):
             good[spot] = found
     return good
 

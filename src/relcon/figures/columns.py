@@ -59,13 +59,14 @@ def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -
         lines: dict[tuple[int, int], Targets] = defaultdict(dict)
         for spot, mention in cells.items():
             lines[spot[1 - axis], spot[2]][spot[axis]] = mention
-        for (position, part), targets in lines.items():
+        for (position, part), line in lines.items():
+            targets = _of_one_sort(line, ledger)
             first = next(iter(targets.values()))
             if first.joint == "±" or not _is_open(targets, ledger):
                 continue
             label = first.row_label if axis else first.heading
             own = shown_lines([lines[position, 0]], targets, ledger) if part and (position, 0) in lines else []
-            shown = shown_lines([line for line in lines.values() if line is not targets], targets, ledger)
+            shown = shown_lines([other for other in lines.values() if other is not line], targets, ledger)
             beside = shown + hidden_lines(shown, ledger) + label_lines(targets, axis)
             rules = chain(
                 _asked(targets, asked_for(label, beside, ledger), ledger),
@@ -79,6 +80,12 @@ def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -
                 named = named_lines({at: labels[at] for at in targets}, heading[position], ledger)
                 asked = _asked(targets, asked_for(label, named, ledger), ledger)
                 _derive(targets, chain(asked, _rules(targets, named + shown, ledger)), ledger)
+
+
+def _of_one_sort(line: Targets, ledger: Ledger) -> Targets:
+    """A line without the traced cells that are in another unit than the rest, such as a mean among percentages."""
+    units = {one.unit.kind for one in line.values() if not ledger.is_right(one)}
+    return {at: one for at, one in line.items() if one.unit.kind in units} or line
 
 
 def _is_open(targets: Targets, ledger: Ledger) -> bool:
@@ -211,7 +218,8 @@ def _derive(targets: Targets, rules: Iterable[Rule], ledger: Ledger) -> None:
     if len(right) == len(telling) or not (fit := _best_fit(telling, rules)):
         return
     fitting = fit.fitting
-    if fit.risk > _RISK or len(fitting) <= len(right):
+    is_held = any(one in ledger.links and not ledger.is_right(one) for one in fitting)  # to another source
+    if fit.risk > _RISK or len(fitting) <= len(right) or (is_held and fit.misses):
         return
     is_announced = fitting[0].unit in (MULTIPLE, PERCENT) or near(
         fitting[0], words.COMPARING | words.SPEED | words.RANKS

@@ -173,7 +173,7 @@ class _Finder:
             place = Cell(table.index, table.row_names[row], table.column_names[column], part)
             zeros = table.shared_zeros(column)
             if unit == PLAIN and table.is_value((row, column)):
-                unit = table.unit((row, column))
+                unit = table.unit((row, column), part)
                 unit = unit_for(unit.kind) if number.magnitude and not unit.kind else unit
         interval = _interval(number, relation, zeros if cell else None)
         figure = Figure(

@@ -14,6 +14,7 @@ from relcon.figures.search import TIED, Candidate
 # How much of a cell's column, and of its row, must be tied before they can speak for it.
 _OF_COLUMN, _OF_ROW = 0.5, 0.3
 _MOST_FIELDS = 200
+_RISK = 0.03
 
 
 def expected(cells: Lattice, spot: Spot, good: Chosen) -> tuple[Candidate, int] | None:
@@ -21,12 +22,18 @@ def expected(cells: Lattice, spot: Spot, good: Chosen) -> tuple[Candidate, int] 
     votes = cells.votes(spot, good)
     ranked = sorted(votes, key=lambda leaf: (-votes[leaf], -cells.naming(spot, leaf)))
     leaf = ranked[0] if ranked else _named_beside(cells, spot, good)
-    if leaf is None:
+    if leaf is None and (leaf := _next_in_column(cells, spot, good)) is None:
         return None
-    if (better := cells.better_named_kin(spot, leaf)) is not None:
-        leaf = better
     found = cells.at(spot, leaf, good)
+    is_settled = found and found.fits and _is_enclosed(cells, spot, good, votes[leaf])
+    if not is_settled and (better := cells.better_named_kin(spot, leaf)) is not None:
+        leaf, found = better, cells.at(spot, better, good)
     return (found, votes[leaf]) if found else None
+
+
+def _is_enclosed(cells: Lattice, spot: Spot, good: Chosen, votes: int) -> bool:
+    """The labels are right for most of the cell's row and column, so a word that also names something else misleads."""
+    return votes > 1 and min(cells.share(spot, axis, good) for axis in (0, 1)) > _OF_COLUMN
 
 
 def _named_beside(cells: Lattice, spot: Spot, good: Chosen) -> int | None:
@@ -50,6 +57,22 @@ def _named_beside(cells: Lattice, spot: Spot, good: Chosen) -> int | None:
     return ranked[0].leaf if cells.is_named(spot, ranked[0].leaf) else None
 
 
+def _next_in_column(cells: Lattice, spot: Spot, good: Chosen) -> int | None:
+    """The one leaf like the rest of its column that gives a cell, if they are too few for that to be chance."""
+    index, search = cells.index, cells.searches[spot]
+    above = [good[mate].leaf for mate in cells.near(spot, 0) if mate in good]
+    if spot in cells.outvoted or len(above) < 2 or not index.are_kin(*above[:2]) or search.is_sample(above[0]):
+        return None
+    path = {index.groups[leaf].path for leaf in above}
+    kin = [
+        leaf
+        for leaf in index.leaves_in[index.fields[above[0]]][:_MOST_FIELDS]
+        if index.are_kin(leaf, above[0]) and leaf not in above and (len(path) > 1 or index.groups[leaf].path in path)
+    ]
+    fitting = [leaf for leaf in kin if (found := cells.at(spot, leaf, good)) and found.fits]
+    return fitting[0] if len(fitting) == 1 and chance.odds(search.figure) * len(kin) <= _RISK else None
+
+
 def extend(cells: Lattice, good: Chosen) -> bool:
     """Add the cells that show what the others point to."""
     count = len(good)
@@ -59,7 +82,7 @@ def extend(cells: Lattice, good: Chosen) -> bool:
             is_backed = cells.share(spot, 0, good) > 0 and len(cells.line(spot, 0)) > 1
             is_misnamed = spot in cells.misnamed and cells.misnamed[spot].leaf == found.leaf
             is_said = cells.searches[spot].quantity(found.leaf) >= prose.PARTLY
-            if not is_misnamed and (votes or is_backed or is_said):
+            if _is_enclosed(cells, spot, good, votes) or (not is_misnamed and (votes or is_backed or is_said)):
                 good[spot] = found
     return len(good) > count
 
@@ -73,7 +96,9 @@ def explain(cells: Lattice, spot: Spot, good: Chosen) -> tuple[Candidate, bool] 
     if None in search.figure.interval:
         return (found, True) if votes else None
     least = cells.naming(spot, found.leaf) + (prose.OUTNAMED_BY_KIN if votes else -prose.OUTNAMED_BY_KIN)
-    others = [hit.leaf for hit in search.hits[:HITS] if cells.naming(spot, hit.leaf) > least]
+    hits = [hit for hit in search.hits[:HITS] if cells.naming(spot, hit.leaf) > least]
+    is_enclosed = _is_enclosed(cells, spot, good, votes)
+    others = [hit.leaf for hit in hits if not is_enclosed or prose.stands_alone(search, hit, {})]
     has_other_source = any(not votes or cells.prefers(spot, leaf, found.leaf) for leaf in others)
     above = (cells.searches[mate].mention for mate in cells.mates(spot, 0, good)[:1])
     is_odd_range = _is_range(search.mention) and not all(map(_is_range, above))

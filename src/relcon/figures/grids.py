@@ -18,6 +18,8 @@ At = tuple[int, int]  # row and column
 
 _CAPTION = 300  # characters before a table that may say what it shows
 _VALUE = r"(?:[^\w\s]|\s|\\[a-z]+|[A-Z]{3}\b|ca\.|约)*\d"
+_COUNT_AND_SHARE = r"(?i)\b(?:n|no\.?|count|number|anzahl|人数) ?[(（]%[)）]"
+_SETTING = r"(?<![\w^⁻.,-])(?!10+ )\d[\d.,]* ?[^\W\d]+\b(?!/)|^\d+ ?\w+$"  # a column headed `4 KiB` is not in KiB
 _YEAR = r"(?:19|20)\d\d(?:\s*[-–/]\s*\d{2,4})?年?"
 
 
@@ -142,10 +144,15 @@ class ShownTable:
         before = re.split("[\v\x1d]", self._document.text[max(start - _CAPTION, 0) : start])[-1]
         return before + " " + self._document.text[start : start + _CAPTION].partition("\x1e")[0]
 
-    def unit(self, at: At) -> Unit:
-        """The unit that a cell's heading or its row gives it."""
+    def unit(self, at: At, part: int) -> Unit:
+        """The unit that a cell's heading or its row gives one of its figures."""
         labels = self.row_labels[at[0]]
-        named = (unit_named(text)[0] for text in (self.headings[at[1]], *(one for one in labels if "(" in one)))
+        if not part and re.search(_COUNT_AND_SHARE, " ".join((self.headings[at[1]], *labels))):
+            return PLAIN
+        heading = re.sub(_SETTING, "", self.headings[at[1]])
+        named = (
+            unit_named(text)[0] for text in (heading, *(re.sub(_SETTING, "", one) for one in labels if "(" in one))
+        )
         beside = (unit_of(label) for label in labels[1:] if len(label) > 1 or label in "s%")
         return next((unit for unit in (*named, *beside) if unit and unit != PLAIN), self._common_unit)
 

@@ -34,6 +34,7 @@ class Group:
         "names",
         "parent",
         "path",
+        "position",
         "repeat",
         "shape",
         "siblings",
@@ -49,6 +50,7 @@ class Group:
         self.mark: int = mark + (parent.mark if parent else 0)  # see `Index.mark`
         self.shape = shape  # the same for groups that play the same part, such as the rows of a table
         self.siblings = 1  # itself included
+        self.position = -1  # in a list of records
         self.is_set = False
         self.members: Sequence[Group] = ()  # of a set that no one address names, such as a file for each run
         self.repeat: tuple[str, Name | None] | None = None  # `trial` and `3`, if it is one of several like runs
@@ -57,6 +59,10 @@ class Group:
     @property
     def address(self) -> str:
         return f"{self.parent.address}/{self.step}" if self.parent else f"{self.step}#"
+
+    @property
+    def root(self) -> Group:
+        return self.parent.root if self.parent else self
 
     def lineage(self) -> Iterator[Group]:
         group: Group | None = self
@@ -132,11 +138,27 @@ class Index:
     def corner(self, beside: int, opposite: int, above: int) -> int | None:
         """The leaf that is to `beside` as `above` is to `opposite`."""
         groups = self.groups
-        group = self._groups_by_mark.get(groups[beside].mark + groups[above].mark - groups[opposite].mark)
+        three = groups[beside], groups[opposite], groups[above]
+        group = self._groups_by_mark.get(three[0].mark + three[2].mark - three[1].mark) or self._by_position(*three)
         if group is None:
             return None
         wanted = self.fields[beside].mark + self.fields[above].mark - self.fields[opposite].mark
         return self.leaves_by_field(group).get(wanted)
+
+    def twin(self, leaf: int, root: Group) -> int | None:
+        """The leaf at the same place in another file."""
+        own = self.groups[leaf]
+        group = self._groups_by_mark.get(own.mark - own.root.mark + root.mark)
+        return self.leaf_of(group, self.fields[leaf]) if group else None
+
+    def _by_position(self, one: Group, opposite: Group, other: Group) -> Group | None:
+        """Two lists may hold the same things in the same order under other names, such as commands or hashed files."""
+        near, far = (one, other) if one.parent is not opposite.parent else (other, one)
+        if near.parent is None or near.parent is opposite.parent or far.parent is not opposite.parent:
+            return None
+        is_twin = near.position == opposite.position >= 0 and near.siblings == opposite.siblings and far.position >= 0
+        rows = self.children[near.parent]
+        return rows[far.position] if is_twin and far.position < len(rows) else None
 
     def leaves_by_field(self, group: Group) -> dict[int, int]:
         if group not in self._field_marks:

@@ -203,14 +203,15 @@ class _Builder:
         found = {at: one for at, member in enumerate(members) if (one := _measured(member))}
         if members:
             self._leaf(group, self._field(key, PLAIN, f"/{ALL}", "count"), len(members))
+        is_interval = len(members) == 2 and not spelt(words.LIMITS).isdisjoint(words_of(re.sub(r"\d", " ", key)))
         if found and len(members) <= _LONGEST_LIST:
-            labels = self._axis(group, members)
+            labels = ["lower", "upper"] if is_interval else self._axis(group, members)
             for at, (value, own_unit) in found.items():
                 label = "" if labels is members else str(labels[at])
                 field = self._field(key, _unit_of_key(key, own_unit, unit), f"/{at}", aside=label)
-                field.label = words_of(label)
+                field.label, field.is_member = words_of(label), field.is_member and not is_interval
                 self._leaf(group, field, value)
-        if len(found) > 1:
+        if len(found) > 1 and not is_interval:
             own_unit = _unit_of_key(key, next(iter(found.values()))[1], unit)
             for name, value in summaries([value for value, _ in found.values()]).items():
                 self._leaf(group, self._field(key, own_unit, f"/{ALL}", name), value)
@@ -236,7 +237,7 @@ class _Builder:
             step = selector(said) if labels.is_unique else str(position)
             mark += 0 if labels.is_unique else _number_for(f"{depth}:{position}")
             row = self._group(table, step, [name_of(text, shared[key]) for key, text in said], mark, table.shape + 1)
-            row.siblings = len(records)
+            row.siblings, row.position = len(records), position
             for word, at in repeats if len(said) > len(repeats) else ():
                 row.repeat = (word, row.names[at]) if said[at][1].isdecimal() else None
             if others:
@@ -267,7 +268,7 @@ class _Builder:
         self._summarise(whole, rows)
         for grouping in groupings(labels)[: _MOST_GROUPED_CELLS // cells]:
             for said, positions in grouping.items():
-                mark = _number_for(ALL) + sum(_mark(text, f"{depth}{column}") for column, text in said)
+                mark = sum(_mark(text, f"{depth}{column}") + _number_for(ALL + column) for column, text in said)
                 names = [name_of(text, shared[column]) for column, text in said]
                 shape = _number_for("&".join(column for column, _ in said))
                 part = self._group(table, selector(said), names, mark, shape)
@@ -337,5 +338,5 @@ def _unit_of_key(key: str, own: Unit, declared: Unit) -> Unit:
     if own is not PLAIN or declared is PLAIN:
         return own
     said = words_of(key)
-    is_measure = not said or said[0].isdigit() or not spelt(words.MEASUREMENTS).isdisjoint(said)
+    is_measure = not said or said[0][0].isdigit() or not spelt(words.MEASUREMENTS).isdisjoint(said)
     return declared if is_measure and unit_named(key)[0] == PLAIN else PLAIN

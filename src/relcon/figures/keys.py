@@ -80,9 +80,12 @@ def labels_of(records: list[dict[str, Any]]) -> Labels:
         if any(quantity(text) is None and text.lower().lstrip("-") not in ("inf", "infinity") for text in texts):
             worded.append(column)
             continue
-        is_short = all(len(text.partition(".")[2]) <= 2 for text in texts) and len(texts) == len(cells)
         numbers = [found.value for text in texts if (found := quantity(text))]
         is_axis = position == 0 and column != "value" and numbers == sorted(numbers)
+        decimals = sorted(len(text.partition(".")[2]) for text in texts)
+        # The steps of a sweep, such as 0.5, 0.75 and 0.875, are not all of one length as measurements are.
+        is_sweep = is_axis and decimals[0] < decimals[-1] <= 5 and decimals[0] <= 2
+        is_short = (decimals[-1] <= 2 or is_sweep) and len(texts) == len(cells)
         is_leading = is_leading and is_short and (is_axis or len(set(texts)) * 2 <= len(texts))
         is_setting = _is_called(column, words.SETTING_COLUMNS | words.REPEAT_COLUMNS)
         is_varied = (
@@ -107,7 +110,7 @@ def labels_of(records: list[dict[str, Any]]) -> Labels:
     keys, distinct = _telling(texts_of, settings, keys)
     if len(records) == 1:
         keys = [column for column in worded if column.lower() in words.NAME_COLUMNS][:1]
-    told = {column: texts for column, texts in texts_of.items() if column in keys or column in worded}
+    told = {column: texts for column, texts in texts_of.items() if column in keys or column in worded or "." in column}
     return Labels(told, keys, bool(keys) and distinct == len(records))
 
 

@@ -11,6 +11,7 @@ from relcon.figures import prose
 from relcon.figures.context import Contexts
 from relcon.figures.grids import ShownTable
 from relcon.figures.index import Group, Index
+from relcon.figures.ledger import Ledger
 from relcon.figures.names import words_of
 from relcon.figures.search import TIED, Candidate, Hearing, Search
 
@@ -36,11 +37,21 @@ class Lattice:
             self._position[axis, spot] = len(line)
             line.append(spot)
         self._nearest: dict[tuple[int, Spot], list[Spot]] = {}
+        self.outvoted: set[Spot] = set()  # those whose value the other cells speak against
         self.misnamed: Chosen = {}  # values that match, and that belong to another row or column
 
     @property
     def columns(self) -> list[list[Spot]]:
         return [line for key, line in self._lines.items() if key[0] == -1]
+
+    def tied(self, ledger: Ledger) -> Chosen:
+        """The leaf of each cell that has one for its source, whether it shows that rightly or not."""
+        return {
+            spot: found
+            for spot, search in self.searches.items()
+            if (link := ledger.links.get(search.mention)) and link.leaf is not None
+            if (found := search.candidate(link.leaf, link.factor))
+        }
 
     def line(self, spot: Spot, axis: int) -> list[Spot]:
         """The cells that differ from one only in its row (axis 0), its column (1) or its part (2)."""
@@ -124,15 +135,22 @@ class Lattice:
                 rival = index.leaf_of(group, field)
                 found = self.searches[spot].candidate(rival) if rival is not None else None
                 is_told = found and any(one.singles_out(leaf, found.leaf) for one in (row, column))
-                is_meant = found and (row.group(group) > row.group(own) or self._heads(spot, found.leaf, leaf))
+                is_meant = found and (self._labels(spot, found.leaf, leaf) or self._heads(spot, found.leaf, leaf))
                 if found and is_meant and not found.fits and not is_told and not self._is_anothers(spot, group):
                     best, most = rival, score
         return best
 
+    def _labels(self, spot: Spot, rival: int, leaf: int) -> bool:
+        """Whether a row's label names the rival's row better: by a whole word, or by most of its name."""
+        row = self.by_row[spot[0]]
+        is_said = row.singles_out(rival, leaf) or row.unsaid_row(rival) <= 0.5
+        return is_said and _names_better(row, rival, leaf)
+
     def _heads(self, spot: Spot, rival: int, leaf: int) -> bool:
         """Whether a heading names the rival's row. One that names the field does so only by a further, whole word."""
         column = self.by_column[spot[1]]
-        return column.singles_out(rival, leaf) or column.quantity(leaf) < prose.FULLY
+        is_further = column.singles_out(rival, leaf) or column.quantity(leaf) < prose.FULLY
+        return is_further and _names_better(column, rival, leaf)
 
     def _is_anothers(self, spot: Spot, group: Group) -> bool:
         """Whether another row or column has the better claim to a group, as `wCDM` has over `ΛCDM` to wCDM."""
@@ -159,6 +177,12 @@ class Lattice:
         is_file = not group.names and row.group(group) > 0.5
         is_said = self.searches[spot].unsaid_row(leaf) == 0 or row.quantity(leaf) >= prose.FULLY or is_file
         return is_said and all(word in known for word in words_of(label))
+
+
+def _names_better(label: Hearing, rival: int, leaf: int) -> bool:
+    """A row of another file must have a word of the label. In the same file it may also just have fewer others."""
+    theirs, own = label.index.groups[rival], label.index.groups[leaf]
+    return label.group(theirs) > label.group(own) and (theirs.path == own.path or label.apart(rival, leaf)[0] > 0)
 
 
 def _moved(spot: Spot, axis: int, to: int) -> Spot:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 
-from relcon.figures import prose, words
+from relcon.figures import chance, prose, words
 from relcon.figures.arithmetic import addresses
 from relcon.figures.context import says
 from relcon.figures.find import Mention
@@ -19,6 +19,7 @@ from relcon.figures.names import spelt, words_of
 from relcon.figures.spreads import spread_words
 from relcon.figures.totals import is_total
 
+_FEW = 0.3  # of the cells of a column: among so many misses, one digit is met by chance
 _SHORT = 2  # a column of so few cells shows no pattern
 
 
@@ -36,6 +37,8 @@ def _is_borne_out(cells: Lattice, spot: Spot, held: Chosen, elsewhere: set[Hasha
     leaf, search = held[spot].leaf, cells.searches[spot]
     if _is_anothers(cells, spot, held):
         return False
+    if held[spot].fits and not ((scaled := cells.at(spot, leaf, held)) and scaled.fits):
+        return False  # the table shows that field on another scale
     votes = cells.votes(spot, held)
     wanted, most = next(iter(votes.most_common(1)), (leaf, 0))
     if most and votes[leaf] == most:
@@ -47,9 +50,12 @@ def _is_borne_out(cells: Lattice, spot: Spot, held: Chosen, elsewhere: set[Hasha
         return False
     if not all(_keeps_to_line(cells, spot, axis, held) for axis in (0, 1)):
         return False
+    is_rare = chance.digits(search.figure) < 2 and cells.share(spot, 0, held) < _FEW
+    if is_rare and not prose.stands_alone(search, held[spot], {}):
+        return False
     if len(cells.line(spot, 0)) <= _SHORT or _has_its_like(cells, spot, held):
         return True
-    if cells.index.fields[leaf].aggregate and not cells.has_a_word_of(spot, leaf) and not _closes(cells, spot, 0):
+    if cells.index.fields[leaf].aggregate and not _is_asked_for(cells, spot, leaf):
         return False
     if _quantity(cells, leaf) in elsewhere:
         return cells.by_column[spot[1]].quantity(leaf) >= prose.FULLY
@@ -102,6 +108,14 @@ def _closes(cells: Lattice, spot: Spot, axis: int) -> bool:
     return spot == cells.line(spot, axis)[-1] or is_total(cells.searches[spot].mention)
 
 
+def _is_asked_for(cells: Lattice, spot: Spot, leaf: int) -> bool:
+    """Summaries are many, so the labels must say of which rows this one is, or the row's label which summary."""
+    search = cells.searches[spot]
+    if cells.index.groups[leaf].names:
+        return search.unsaid_row(leaf) < 0.5
+    return cells.has_a_word_of(spot, leaf) or is_total(search.mention)
+
+
 def _quantity(cells: Lattice, leaf: int) -> Hashable:
     return cells.index.fields[leaf].name, cells.index.fields[leaf].aggregate
 
@@ -113,7 +127,12 @@ def _has_its_like(cells: Lattice, spot: Spot, held: Chosen) -> bool:
     is_stored = index.groups[leaf].is_set or not index.fields[leaf].aggregate
     if is_stored and any(index.groups[other] is index.groups[leaf] for other in column):
         return True
-    return any(_quantity(cells, other) == _quantity(cells, leaf) and other != leaf for other in (*column, *row))
+    if _closes(cells, spot, 0) and any(index.fields[other].steps == index.fields[leaf].steps for other in column):
+        return True
+    alike = (other for other in (*column, *row) if other != leaf and _quantity(cells, other) == _quantity(cells, leaf))
+    return any(
+        not index.groups[leaf].is_set or index.groups[other].shape == index.groups[leaf].shape for other in alike
+    )
 
 
 def _said(cells: Lattice, spot: Spot, leaf: int) -> float:
@@ -123,27 +142,22 @@ def _said(cells: Lattice, spot: Spot, leaf: int) -> float:
 def doubt_exceptions(cells: Lattice, ledger: Ledger) -> None:
     """Withdraw each tie that was made cell by cell, unless the table bears it out."""
     mentions = {spot: search.mention for spot, search in cells.searches.items() if search.mention in ledger.links}
-    held = {
-        spot: found
-        for spot, one in mentions.items()
-        if (leaf := ledger.leaf(one)) is not None
-        if (found := cells.searches[spot].candidate(leaf, ledger.links[one].factor))
-    }
+    held = cells.tied(ledger)
     shown = {ledger.links[one].base: spot for spot, one in mentions.items() if ledger.links[one].fits}
     unexplained = set(exceptions(cells, held, (spot for spot in held if is_alone(mentions[spot], ledger))))
     doubted: dict[Mention, None] = {}
     for spot, mention in mentions.items():
         link = ledger.links[mention]
-        if not link.fits:
+        if spot in unexplained:
+            is_kept = False
+        elif not link.fits:
             # What one cell shows rightly is not what another gets wrong, unless that has the better claim to it.
             other = shown.get(link.base)
             is_kept = other is None or (
                 link.leaf is not None and cells.naming(spot, link.leaf) > cells.naming(other, link.leaf)
             )
-        elif spot in held:
-            is_kept = spot not in unexplained
         else:
-            is_kept = not is_alone(mention, ledger) or _is_own_formula(cells, spot, mentions, ledger)
+            is_kept = spot in held or not is_alone(mention, ledger) or _is_own_formula(cells, spot, mentions, ledger)
         if not is_kept or (mention.joint == "±" and mention.previous in doubted):
             doubted[mention] = None
     for mention in doubted:

@@ -34,7 +34,7 @@ PLAIN, PERCENT, SECOND, MULTIPLE = unit_for(), unit_for("percent"), unit_for("ti
 
 _THOUSAND = Fraction(1000)
 _PREFIXES = {"n": -3, "u": -2, "μ": -2, "m": -1, "": 0, "k": 1, "K": 1, "M": 2, "G": 3, "T": 4}
-_SI_SYMBOLS = "g|m|L|Wh|W|J|eV|Hz|Pa|V|Ah|A|t|bps"
+_SI_SYMBOLS = "g|m|L|Wh|W|J|eV|Hz|Pa|V|Ah|A|t"
 _TIMES = {
     "ps": _THOUSAND**-4,
     "ns nsec nanos nanosecond 纳秒": _THOUSAND**-3,
@@ -84,8 +84,14 @@ def _simple_unit(word: str) -> Unit | None:
         power = _PREFIXES[(found[1] or found[3] or "")[:1].upper()]
         binary = Fraction(1024) ** power
         return unit_for("bytes", (binary,) if found[2] or not power else (_THOUSAND**power, binary))
+    if found := re.fullmatch(r"([kKMGT]?)bits?|([kKMGT]?)bps|([kmg])bps", word):
+        size = _THOUSAND ** _PREFIXES[(found[1] or found[2] or found[3] or "").upper()]
+        if found[3]:  # a key in lower case may mean bytes too
+            return unit_for("bytes/s", (size / 8, size, Fraction(1024) ** _PREFIXES[found[3].upper()]))
+        return unit_for("bytes/s" if word.endswith("bps") else "bytes", (size / 8,)) if word != "bps" else None
     if found := re.fullmatch(rf"([nuμmkMGT]?)({_SI_SYMBOLS})", {"kpa": "kPa", "mpa": "MPa"}.get(word, word)):
-        return unit_for(found[2], (_THOUSAND ** _PREFIXES[found[1]],))
+        size = _THOUSAND ** _PREFIXES[found[1]]
+        return unit_for("g", (size * 10**6,)) if found[2] == "t" else unit_for(found[2], (size,))
     return None
 
 
@@ -106,7 +112,7 @@ def unit_named(name: str) -> tuple[Unit, str]:
         if not is_bracketed and (word.lower() == "min" or (len(word) == 1 and word not in "s%")):
             continue  # a minimum, or a letter that names something
         if is_bracketed or is_last or len(word) > 1 or word == "%":
-            unit = unit_of(word) or (unit_of(word.lower()) if word.istitle() and is_last else None)
+            unit = unit_of(word) or (unit_of(word.lower()) if word.istitle() and is_last and len(word) > 1 else None)
             if "/" in word and not unit:
                 unit = unit_of(word.partition("/")[2]) if word.lower().startswith("time/") else None
             if unit and not (power and len(word) == 1):

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from relcon.figures import blame, columns, comparisons, derive, frames, misplaced, prose, spreads, stale, totals
-from relcon.figures.align import align
+from relcon.figures import blame, comparisons, derive, frames, misplaced, prose, spreads
 from relcon.figures.context import Contexts, pair_of
 from relcon.figures.find import Mention
 from relcon.figures.grids import ShownTable
@@ -16,12 +15,13 @@ from relcon.figures.layouts import layout_of
 from relcon.figures.ledger import Ledger
 from relcon.figures.misnamed import doubt_misnamed
 from relcon.figures.names import words_of
-from relcon.figures.patterns import doubt_exceptions, is_alone
-from relcon.figures.percentiles import derive_percentiles
+from relcon.figures.patterns import is_alone
 from relcon.figures.records import AlignedTable
 from relcon.figures.repeats import Repeats
 from relcon.figures.scales import PERCENT
 from relcon.figures.search import Search
+from relcon.figures.stated_units import settle_units
+from relcon.figures.tables import review_table, tie_table
 
 # A search holds its candidates. Past this many in all, searching again costs less than the memory does.
 _KEPT_CANDIDATES, _CANDIDATES_OF_A_SEARCH = 2_000_000, 200
@@ -79,18 +79,15 @@ def tie_figures(text: str, mentions: list[Mention], ledger: Ledger) -> None:
     doubted: set[Mention] = set()
     lessons: list[tuple[str, set[str]]] = []
     tables = _tables(mentions)
+    linked: dict[ShownTable, int] = {}
 
     def lattice_of(table: ShownTable) -> Lattice:
         return Lattice(table, {spot: search(one) for spot, one in tables[table].items()}, contexts, ledger.index)
 
     for table, cells in tables.items():
-        lattice = lattice_of(table)
-        doubted.update(align(lattice, ledger))
-        stated = {spot: mention for spot, mention in cells.items() if None not in mention.figure.interval}
-        derive_percentiles(lattice, ledger)
-        totals.derive_totals(stated, ledger)
-        columns.derive_lines(stated, lattice, ledger)
-        totals.derive_totals(stated, ledger)
+        settle_units(cells, lambda one: Search(ledger.index, one, contexts.of(one)))
+        doubted.update(tie_table(lattice_of(table), ledger))
+        linked[table] = sum(one in ledger.links for one in cells.values())
         searches.clear()
         lessons += _meanings(table, cells, ledger)
     for label, meant in lessons:
@@ -136,12 +133,8 @@ def tie_figures(text: str, mentions: list[Mention], ledger: Ledger) -> None:
         if one.mention not in ledger.links:
             repeats.blame(one)
     for table, cells in tables.items():
-        if not all(
-            one in ledger.links and ledger.links[one].fits and not is_alone(one, ledger) for one in cells.values()
-        ):
-            lattice = lattice_of(table)
-            doubt_exceptions(lattice, ledger)
-            stale.blame_stale_lines(lattice, ledger)
+        if not all(ledger.is_right(one) and not is_alone(one, ledger) for one in cells.values()):
+            review_table(lattice_of(table), ledger, linked[table])
             searches.clear()
     spreads.tie_spreads(mentions, ledger)
     misplaced.doubt_parts_above_wholes(mentions, ledger)

@@ -199,3 +199,5 @@ RANKS = _set("rank ranking place position rang platz 排名 名次")
 STANDARD_ERRORS = _set("se sem stderr err error bse")
 INTERVALS = _set("ci interval confidence lower upper lcl ucl ki 区间")
 EXPONENTIATED = _set("odds hazard risk exp perplexity ppl")
+# A list of two numbers under such a key holds the ends of an interval.
+LIMITS = _set("ci interval confidence range bounds limits hdi iqr")
