@@ -1,7 +1,5 @@
 """The kinds of input, and how each is judged. A kind's code is imported when its first input is met."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Judges all the paths of one run."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -25,7 +23,7 @@ Keep = Callable[[Report], Any]
 class Judged(NamedTuple):
     report: Report
     kept: Any = None
-    release: LinkedRelease | None = None
+    release: "LinkedRelease | None" = None
 
 
 def judge_many(
@@ -82,7 +80,7 @@ def _judge(
     return Judged(report, keep and keep(report), release)
 
 
-def _judge_log(keep: Keep | None, releases: list[LinkedRelease], path: str, options: Options) -> Judged:
+def _judge_log(keep: Keep | None, releases: "list[LinkedRelease]", path: str, options: Options) -> Judged:
     if not releases:
         return _judge(keep, False, path, options)
     try:
@@ -92,7 +90,7 @@ def _judge_log(keep: Keep | None, releases: list[LinkedRelease], path: str, opti
     return Judged(report, keep and keep(report))
 
 
-def _beside(releases: list[LinkedRelease], path: str, options: Options) -> Report:
+def _beside(releases: "list[LinkedRelease]", path: str, options: Options) -> Report:
     """The report on a log, or on the export of one."""
     from relcon.api.linked import check_log, companions_of
 

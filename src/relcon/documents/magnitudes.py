@@ -1,7 +1,5 @@
 """Words and letters that multiply the number before them, as powers of ten."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

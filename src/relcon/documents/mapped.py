@@ -1,7 +1,5 @@
 """Visible text that a reader puts together from pieces of source, each of which keeps its exact position."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from typing import NamedTuple

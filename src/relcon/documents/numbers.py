@@ -1,7 +1,5 @@
 """Numbers as people write them, read exactly."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
@@ -49,7 +47,7 @@ class Number(NamedTuple):
     is_bracketed: bool = False  # negative only by its brackets, which in a table may also hold a standard error
 
     @classmethod
-    def exactly(cls, value: Decimal) -> Number:
+    def exactly(cls, value: Decimal) -> "Number":
         return cls(value, _step(value))
 
     @property
@@ -60,7 +58,7 @@ class Number(NamedTuple):
         may_scale = self.possible_magnitudes or is_odd_for_money or self.word in PARTS
         return self.word if may_scale or not is_known else ""
 
-    def scaled(self, power: int) -> Number:
+    def scaled(self, power: int) -> "Number":
         """The number times a power of ten, such as one of its `possible_magnitudes`."""
         return self._replace(
             value=EXACT.scaleb(self.value, power),
@@ -70,7 +68,7 @@ class Number(NamedTuple):
             possible_magnitudes=(),
         )
 
-    def negated(self) -> Number:
+    def negated(self) -> "Number":
         return self._replace(value=self.value.copy_negate(), alternative=self.alternative and -self.alternative)
 
 

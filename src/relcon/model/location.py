@@ -1,7 +1,5 @@
 """Where in the input a fact was read."""
 
-from __future__ import annotations
-
 from typing import NamedTuple, Protocol, TypeAlias
 
 
@@ -51,7 +49,7 @@ class PlainPlace:
         self.place = place
         self.paths = paths
 
-    def keys_from(self, outer: PlainPlace) -> list[str | int]:
+    def keys_from(self, outer: "PlainPlace") -> list[str | int]:
         """Those that lead here from a mapping around this one."""
         place: Place = self.place
         keys: list[str | int] = []

@@ -1,7 +1,5 @@
 """One record of the graph."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -24,7 +22,7 @@ class Node:
 
     _kind: ClassVar[Kind]
     _name: str | None
-    _owner: Node | None
+    _owner: "Node | None"
     _place: Place
 
     def __repr__(self) -> str:

@@ -1,7 +1,5 @@
 """The choices that a caller makes for one run."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from relcon.model.values import Instant

@@ -1,7 +1,5 @@
 """The scalar values of a graph, and how each is read from and written as text."""
 
-from __future__ import annotations
-
 import decimal
 import re
 from collections.abc import Callable
@@ -45,7 +43,7 @@ class Instant(int):
     __slots__ = ()
 
     @classmethod
-    def parse(cls, text: str) -> Instant | None:
+    def parse(cls, text: str) -> "Instant | None":
         """Read a timestamp with an offset, or a bare date as its midnight in UTC. Anything else gives None."""
         match = _matcher(_TIMESTAMP)(text)
         if match is None:
@@ -60,7 +58,7 @@ class Instant(int):
         return cls((since.days * 86_400 + since.seconds) * _NANO + (int(fraction.ljust(9, "0")) if fraction else 0))
 
     @classmethod
-    def now(cls) -> Instant:
+    def now(cls) -> "Instant":
         from time import time_ns
 
         return cls(time_ns() // 1000 * 1000)

@@ -1,7 +1,5 @@
 """Cuts the line that a finding cites to a readable size around the place meant."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from relcon.model.report import Finding

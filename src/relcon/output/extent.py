@@ -1,7 +1,5 @@
 """How far a check went, which every verdict says beside whether it passed."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from relcon.model.report import Report

@@ -1,7 +1,5 @@
 """The formats of a report, and where each is sent."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Groups the findings of one rule, and chooses those that a person is shown."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

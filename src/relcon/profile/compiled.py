@@ -1,7 +1,5 @@
 """A profile in the form that runs: two code objects, and what reports say about it."""
 
-from __future__ import annotations
-
 from types import CodeType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -31,7 +29,7 @@ class Compiled(NamedTuple):
 
 
 class Profile:
-    def __init__(self, compiled: Compiled, source: ProfileSource | None = None) -> None:
+    def __init__(self, compiled: Compiled, source: "ProfileSource | None" = None) -> None:
         self.compiled = compiled
         self.identity = ProfileId(*compiled.identity)
         self.lineage = compiled.lineage
@@ -61,7 +59,7 @@ class Profile:
         exec(self.compiled.graph_code, graph.compiled)
 
     @property
-    def source(self) -> ProfileSource:
+    def source(self) -> "ProfileSource":
         """Its shapes and typed rules, read again if it came from the cache."""
         if self._source is None:
             from relcon.profile.source import read_profile
@@ -72,7 +70,7 @@ class Profile:
         return self._source
 
 
-def compile_profile(source: ProfileSource) -> Profile:
+def compile_profile(source: "ProfileSource") -> Profile:
     from relcon.language.python.module import generate
     from relcon.profile.interface_check import check_interfaces
     from relcon.profile.reads import facts_read

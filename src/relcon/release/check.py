@@ -1,7 +1,5 @@
 """Checks or verifies a bundle. Both take the same steps, and each step only adds facts for the rules to judge."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from relcon.facts.figure_rules import figure_counts

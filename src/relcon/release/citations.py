@@ -1,7 +1,5 @@
 """The evidence that claims cite as `{id, sha256}`, with `path` for one file of a folder."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from relcon.facts.release import Artifact, CitedBytes, Release

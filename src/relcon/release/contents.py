@@ -1,7 +1,5 @@
 """What is read in every file, bound or not: links, sensitive text, domain terms and Symbol-font cells."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -210,7 +208,7 @@ def is_long_csv(path: str, size: int) -> bool:
     return size > LONG_CSV and format_of(path) == "csv"
 
 
-def _with_packed(contents: Contents, packed: Packed, path: str) -> Contents:
+def _with_packed(contents: Contents, packed: "Packed", path: str) -> Contents:
     more = f" (and {len(packed.obstacles) - 1:,} more)" if len(packed.obstacles) > 1 else ""
     return contents._replace(
         disclosures=[*contents.disclosures, *packed.disclosures],

@@ -3,8 +3,6 @@
 No link is followed. Whatever is parsed comes from `read` or `digest_all`, so it is the bytes that were hashed.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from hashlib import sha256

@@ -1,7 +1,5 @@
 """The manifest and the policy as written, before they are read into the graph."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Sequence
@@ -41,10 +39,10 @@ class Policy(NamedTuple):
     tree: Tree | None = None
     place: Place = None
     file_digest: str | None = None
-    base: Policy | None = None  # the author's, if this is a verifier's that extends it
+    base: "Policy | None" = None  # the author's, if this is a verifier's that extends it
 
     @property
-    def authors(self) -> Policy | None:
+    def authors(self) -> "Policy | None":
         """The author's terms alone, if they are in force."""
         return self if self.owner == "author" else self.base
 

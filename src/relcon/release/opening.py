@@ -1,7 +1,5 @@
 """From the path that a user gives to a listed folder and the name of its manifest."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

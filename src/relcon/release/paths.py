@@ -1,7 +1,5 @@
 """What a path in a manifest or a link leads to, with the same answer on every operating system."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from bisect import bisect_left

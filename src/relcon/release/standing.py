@@ -1,7 +1,5 @@
 """Asks the profile where a judged release stands. That is worked out afresh on every run, and stored nowhere."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

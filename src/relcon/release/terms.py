@@ -1,7 +1,5 @@
 """What the rows of one part of a column give to a value."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from itertools import filterfalse

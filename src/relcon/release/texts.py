@@ -1,7 +1,5 @@
 """What a report keeps of a bundle's documents, so that a page shows the very text that was judged."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What credentials and personal data look like. The patterns are RE2's, and run over bytes."""
 
-from __future__ import annotations
-
 import re
 from base64 import b64decode
 from collections.abc import Callable

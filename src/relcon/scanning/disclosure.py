@@ -3,8 +3,6 @@
 Matching is RE2's, whose time is linear in the text whatever pattern a policy supplies.
 """
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -163,7 +161,7 @@ class Scanner:
             for start, end, detector in matches:
                 yield data[start:end], detector, source, source.offset_of_byte(start), source.offset_of_byte(end)
 
-    def scan(self, data: bytes, path: str, document: Document | None = None) -> list[Disclosure]:
+    def scan(self, data: bytes, path: str, document: "Document | None" = None) -> list[Disclosure]:
         """Scan a file's visible and hidden text. Pass `document` if it is read already. A binary can only be a key.
 
         Raises InputError only for a PDF or Office file that cannot be read, which has then not been scanned.
@@ -235,7 +233,7 @@ class Scanner:
         suspect = (batch for batch in batches if self._own or self.scan_name("\n".join(batch)))
         return [path for batch in suspect for path in batch if self.scan_name(path)]
 
-    def _in_hidden(self, document: Document, seen: Container[bytes] = ()) -> list[Disclosure]:
+    def _in_hidden(self, document: "Document", seen: Container[bytes] = ()) -> list[Disclosure]:
         return [
             Disclosure(detector.category, detector.kind, location)
             for text, location in document.hidden

@@ -3,8 +3,6 @@
 The search looks for the prefixes alone, since compiling every whole form would slow the start of each run.
 """
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """JSON, JSON Lines, YAML and TOML as documents: `key: value` lines, with lists of records as tables."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterator

@@ -3,8 +3,6 @@
 Each step is one regular expression over the whole text, so no Python runs for each tag.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator

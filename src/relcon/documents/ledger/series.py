@@ -1,7 +1,5 @@
 """A column as a sequence of parts, of which only a few are in memory at a time."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
@@ -27,7 +25,7 @@ class Matches(NamedTuple):
 
 
 class Series:
-    def __init__(self, column: Column, whole: LongCsv | None = None, holds_words: bool = False) -> None:
+    def __init__(self, column: Column, whole: "LongCsv | None" = None, holds_words: bool = False) -> None:
         """`column` is all of it, or the one that was found in the beginning of `whole`."""
         self._column = column
         self._whole = whole

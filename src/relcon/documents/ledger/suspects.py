@@ -4,8 +4,6 @@ Every row is tried against the `REACH` rows above and below it. A sum of more ro
 only the greatest and the least number are tried against all.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal, localcontext
 from itertools import chain, groupby

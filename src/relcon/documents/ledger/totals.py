@@ -10,8 +10,6 @@ The less a row's name says, the more its number must say:
 A lone row with any other name that equals the sum of those beside it may do so by chance: see `suspects`.
 """
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, localcontext

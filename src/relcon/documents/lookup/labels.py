@@ -1,7 +1,5 @@
 """Where the value of a label stands: the ways in which people tie a number or a status to the words before it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

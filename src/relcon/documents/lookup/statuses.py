@@ -1,7 +1,5 @@
 """The statuses that a text shows. `within` and `excepting` are those of `phrases`."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
