@@ -26,6 +26,7 @@ _ROUNDS = 3
 _MANY = 7  # so many cells that agree are results, however round
 _COINCIDENCE = 2e-3  # the most that a row or a column may owe to chance
 _LONGEST = 50  # cells of a column that count towards that
+_HOPELESS = 1.2  # a value named this much worse than another is no first choice; the other cells may still point to it
 _WORTH_OF_NAME = 4.5  # how many more cells must fit to make up for a column's name
 
 
@@ -33,8 +34,11 @@ def align(cells: Lattice, ledger: Ledger) -> list[Mention]:
     """Tie a table's cells. Returns those whose value belongs to another row or column, which nothing else may tie."""
     settled = {spot for spot, search in cells.searches.items() if _is_settled(search.mention, ledger)}
     known = {spot: found for spot, found in cells.tied(ledger).items() if found.fits}
+    if len(settled) == len(cells.searches):
+        return []
     _prefer_data_to_logs(cells)
-    chosen = _first_choice(cells, {spot: found for spot in cells.searches if (found := _honest_hits(cells, spot))})
+    hits = {spot: found for spot in cells.searches if spot not in settled and (found := _honest_hits(cells, spot))}
+    chosen = _first_choice(cells, hits | {spot: [found] for spot, found in known.items()})
     for _ in range(_ROUNDS):
         if not _improve(cells, chosen):
             break
@@ -47,7 +51,7 @@ def align(cells: Lattice, ledger: Ledger) -> list[Mention]:
             break
     _shift_columns(cells, good)
     _drop_unplaced(cells, good)
-    for spot in exceptions(cells, good, good):
+    for spot in exceptions(cells, good, (spot for spot in good if spot not in settled)):
         del good[spot]
     shows_results = _shows_results(cells, good)
     for spot, search in cells.searches.items():
@@ -163,11 +167,13 @@ def _column(spot: Spot) -> Hashable:
 
 def _honest_hits(cells: Lattice, spot: Spot) -> list[Candidate]:
     """The values that match, unless the row's label or the heading names the same quantity of something else."""
-    search, kept = cells.searches[spot], []
+    search, kept = cells.searches[spot], list[Candidate]()
     hits = [] if None in search.figure.interval else search.hits
     if search.mention.joint == "±" and chance.digits(search.figure) < 2:  # `72.9 ± 0.7` does not show 0.729 twice
         hits = [hit for hit in hits if spread_words(cells.index, hit.leaf)]
     for hit in hits[:HITS]:
+        if kept and hit.score < kept[0].score - _HOPELESS:
+            break
         if cells.better_named_kin(spot, hit.leaf) is None:
             kept.append(hit)
         else:

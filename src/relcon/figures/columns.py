@@ -72,7 +72,7 @@ def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -
                 _asked(targets, asked_for(label, beside, ledger), ledger),
                 _rules(targets, own, ledger),  # as in `5.6 s (+33%)`
                 _rules(targets, beside, ledger),
-                _against_extremes(targets, shown),
+                _against_extremes(targets, [] if part else shown),
             )
             _derive(targets, rules, ledger)
             if len(targets) > 2 and _is_open(targets, ledger):

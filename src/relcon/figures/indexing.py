@@ -90,6 +90,7 @@ class _Builder:
         self.index = Index()
         self._named = named
         self._fields: dict[object, Field] = {}
+        self._fields_under: dict[Unit, dict[str, Field]] = defaultdict(dict)  # by the unit of their record
         self._lists: dict[Group, list[list[Any]]] = {}
         self._truths: dict[Group, list[tuple[Field, int]]] = {}  # these only count together
 
@@ -129,14 +130,18 @@ class _Builder:
             self.index.all_fields.append(field)
         return field
 
-    def _leaf(self, group: Group, field: Field, value: float) -> None:
+    def _leaves(self, group: Group, fields: list[Field], values: list[float]) -> None:
         """A group's leaves are added in one run."""
         index = self.index
-        leaf = len(index.values)
-        group.leaves = range(group.leaves.start if group.leaves else leaf, leaf + 1)
-        index.values.append(float(value))
-        index.groups.append(group)
-        index.fields.append(field)
+        if values:
+            start = group.leaves.start if group.leaves else len(index.values)
+            index.values += values
+            index.groups += [group] * len(values)
+            index.fields += fields
+            group.leaves = range(start, len(index.values))
+
+    def _leaf(self, group: Group, field: Field, value: float) -> None:
+        self._leaves(group, [field], [float(value)])
 
     def _add(self, group: Group, value: Any, unit: Unit, depth: int) -> None:
         if self.is_full():
@@ -160,17 +165,25 @@ class _Builder:
         told = () if is_row else {word for name in (*group.names, *group.asides) for word in name.words}
         if lists := [value for value in record.values() if type(value) is list]:
             self._lists[group] = lists
+        fields, values, known = [], [], self._fields_under[unit]
         for key, value in record.items():
             if type(value) is dict or type(value) is list:
                 if not isinstance(value, list) or not self._add_numbers(group, key, value, unit):
                     nested[key] = value
             elif found := _measured(value):
-                aside = "" if group.path else " ".join(self._named[key].labels)
-                self._leaf(group, self._field(key, _unit_of_key(key, found[1], unit), aside=aside), found[0])
+                if not group.path:
+                    field = self._field(key, PLAIN, aside=" ".join(self._named[key].labels))
+                elif found[1] is not PLAIN:
+                    field = self._field(key, found[1])
+                else:
+                    field = known.get(key) or known.setdefault(key, self._field(key, _unit_of_key(key, PLAIN, unit)))
+                fields.append(field)
+                values.append(found[0])
             elif key in words.SUBJECT_KEYS and type(value) is str and not is_row and len(value) <= _LONGEST_NAME:
                 group.asides = [*group.asides, Name(tuple(word for word in words_of(value) if word not in told))]
             elif (flag := truth(value)) is not None:
                 self._truths.setdefault(group, []).append((self._field(key, PLAIN, aside="share"), flag))
+        self._leaves(group, fields, values)
         if len(nested) > 2 and len(nested) == len(record):
             self._leaf(group, self._field("", PLAIN, f"/{ALL}", "count"), len(nested) - len(summing_members(nested)))
         shared = _shared_words(list(nested)) if nested else frozenset()
@@ -285,8 +298,9 @@ class _Builder:
         truths: dict[Field, list[int]] = defaultdict(list)
         inner: dict[str, list[Group]] = defaultdict(list)
         for row in rows:
-            for leaf in row.leaves:
-                columns[index.fields[leaf]].append(index.values[leaf])
+            own = slice(row.leaves.start, row.leaves.stop)
+            for field, value in zip(index.fields[own], index.values[own], strict=True):
+                columns[field].append(value)
             for field, flag in self._truths.get(row, ()):
                 truths[field].append(flag)
             for child in index.children.get(row, ()):
