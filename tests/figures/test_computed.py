@@ -161,3 +161,10 @@ def test_the_term_after_a_mean_is_not_that_mean_on_another_scale():
     data = {"d.json": {name: {"cold": a, "warm": b} for name, (a, b) in scores.items()}}
     rows = ([name, *(f"{100 * one:.1f} ± ⟦0.7⟧" for one in both)] for name, both in scores.items())
     assert set(marked_statuses(table(["Case", "Cold", "Warm"], *rows), data)) == {"untraced"}
+
+
+def test_a_gain_is_turned_for_a_quantity_of_which_less_is_better():
+    old, new = {"rate": 412.62, "wait": 377.14, "memory": 298.41}, {"rate": 931.55, "wait": 121.83, "memory": 167.29}
+    rows = [["Rate", 412.6, 931.6, "2.26×"], ["Wait", 377.1, 121.8, "3.10×"], ["Memory", 298.4, 167.3, "1.78×"]]
+    found = statuses(table(["", "Old", "New", "Gain"], *rows), {"d.json": {"old": old, "new": new}})
+    assert set(found.values()) == {"traced"}

@@ -26,6 +26,24 @@ def a_file_for_each_run():
     return "Mean score", {name: statistics.mean(runs[name]) for name in NAMES}, files
 
 
+def numbered_files():
+    runs = samples(3)
+    files = {f"{name}_{at + 1}.json": {"score": runs[name][at]} for name in NAMES for at in range(3)}
+    return "Mean score", {name: statistics.mean(runs[name]) for name in NAMES}, files
+
+
+def a_list_for_each_process():
+    runs = samples(12)
+    data = {name: {"runs": [{"values": runs[name][at : at + 3]} for at in range(0, 12, 3)]} for name in NAMES}
+    return "Mean", {name: statistics.mean(runs[name]) for name in NAMES}, {"d.json": data}
+
+
+def geometric_mean():
+    runs = samples(7)
+    shown = {name: statistics.geometric_mean(runs[name]) for name in NAMES}
+    return "Geomean", shown, {"d.json": {name: {"times": runs[name]} for name in NAMES}}
+
+
 def percentile():
     runs = samples(60)
     shown = {name: statistics.quantiles(runs[name], n=20, method="inclusive")[-1] for name in NAMES}
@@ -43,7 +61,19 @@ def only_a_ratio():
     return "Speedup", {name: 3 * old / new for name, (old, new) in runs.items()}, {"d.json": data}
 
 
-@pytest.mark.parametrize("case", [nested_in_trials, a_file_for_each_run, percentile, true_or_false, only_a_ratio])
+@pytest.mark.parametrize(
+    "case",
+    [
+        nested_in_trials,
+        a_file_for_each_run,
+        numbered_files,
+        a_list_for_each_process,
+        geometric_mean,
+        percentile,
+        true_or_false,
+        only_a_ratio,
+    ],
+)
 def test_right_cells_are_traced_and_a_stale_one_is_contradicted(case):
     heading, shown, data = case()
     for factor, status in ((1, "traced"), (1.13, "contradicted")):
@@ -58,3 +88,13 @@ def test_rows_that_no_word_names_must_keep_the_order_of_the_data(order, is_trace
     data = {"d.csv": "site,yield\n" + "".join(f"{site},{value}\n" for site, value in zip("wxyz", values, strict=True))}
     rows = [[name, f"⟦{values[at]}⟧"] for name, at in zip(NAMES, order, strict=False)]
     assert {status == "traced" for status in marked_statuses(table(["Place", "Yield"], *rows), data)} == {is_traced}
+
+
+def test_the_best_of_several_runs_is_not_held_to_one_run():
+    runs = samples(5)
+    rows = "".join(
+        f"{name},{at},{one},{900 - one * (at + 1) % 7:.2f}\n" for name in NAMES for at, one in enumerate(runs[name])
+    )
+    shown = [[name, f"⟦{min(runs[name]) + 3 * (name == 'cedar'):.2f}⟧"] for name in NAMES]
+    found = marked_statuses(table(["Case", "Time"], *shown), {"d.csv": "case,run,elapsed,rss\n" + rows})
+    assert found == ["traced", "traced", "contradicted", "traced", "traced"]

@@ -196,3 +196,8 @@ def test_a_row_is_not_taken_from_another_run_unless_it_says_so(label, status):
     data = {"autumn.json": {k: {"cold": a, "warm": b} for k, (a, b) in TIMES.items()}, "spring.json": earlier}
     found = statuses(table(*ROWS, [label, 712.4, 1918]), data)
     assert [found[text] == "traced" for text in ("712.4", "1918", "412.6")] == [status, status, True]
+
+
+def test_a_wrong_cell_with_a_separator_is_read_as_its_column_is():
+    rows = [[name, f"{warm + 40 * (name == 'elm'):,}"] for name, _, warm in ROWS[1:]]
+    assert statuses(table(["Tool", "Warm (ms)"], *rows), LAYOUTS["rows"])["1,555"] == "contradicted"

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
+from functools import partial
 from itertools import product
 from math import comb
 
@@ -37,6 +38,7 @@ def align(cells: Lattice, ledger: Ledger) -> list[Mention]:
     if len(settled) == len(cells.searches):
         return []
     _prefer_data_to_logs(cells)
+    _prefer_extremes_to_runs(cells)
     hits = {spot: found for spot in cells.searches if spot not in settled and (found := _honest_hits(cells, spot))}
     chosen = _first_choice(cells, hits | {spot: [found] for spot, found in known.items()})
     for _ in range(_ROUNDS):
@@ -84,6 +86,26 @@ def _prefer_data_to_logs(cells: Lattice) -> None:
         if given * 2 > max(len(line), 2):
             for spot, hits in in_data.items():
                 cells.searches[spot].hits = hits
+
+
+def _prefer_extremes_to_runs(cells: Lattice) -> None:
+    """A column whose runs are each the least of their set shows the best run, whichever that was. So for the worst."""
+    for line in cells.columns:
+        searches = [cells.searches[spot] for spot in line]
+        runs = {one: [hit for hit in one.hits[:HITS] if one.is_sample(hit.leaf)] for one in searches}
+        for function in ("min", "max"):
+            summary = partial(cells.index.as_summary, function=function)
+            extremes = {
+                one: found
+                for one, hits in runs.items()
+                if (found := one.candidates(leaf for hit in hits for leaf in summary(hit.leaf)))
+            }
+            is_stored = sum(not one.is_sample(one.hits[0].leaf) and chance.digits(one.figure) > 2 for one in extremes)
+            if len(extremes) > 2 and 3 * len(extremes) >= 2 * len(line) and is_stored * 2 < len(extremes):
+                for one in searches:
+                    others = (hit for hit in one.hits if hit not in runs[one])
+                    one.hits = [*(hit for hit in extremes.get(one, ()) if hit.fits), *others]
+                break
 
 
 def _shift_columns(cells: Lattice, good: Chosen) -> None:

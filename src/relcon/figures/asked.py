@@ -1,11 +1,12 @@
-"""Lines that a heading asks for by name: running totals, ranks, standard errors, intervals and odds ratios."""
+"""Lines that a heading asks for by name: running totals, ranks, intervals, odds ratios and the like."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from itertools import permutations, product
 from math import exp, sqrt
 
@@ -15,7 +16,7 @@ from relcon.figures.formulas import Formula, Operand
 from relcon.figures.ledger import Ledger
 from relcon.figures.lines import MOST_REFERENCES, Line, constant
 from relcon.figures.names import spelt
-from relcon.figures.records import Call
+from relcon.figures.records import Call, Expression
 from relcon.figures.scales import scaled
 from relcon.figures.totals import aggregate
 
@@ -34,6 +35,13 @@ def asked_for(label: str, lines: Sequence[Line], ledger: Ledger) -> list[Line]:
         found += (_ranks(line, function) for line in short for function in ("rank_by_most", "rank_by_least"))
     if says(label, words.STANDARD_ERRORS):
         found += _errors(lines, ledger)
+    if says(label, words.ROOTS):
+        found += map(_roots, lines)
+    if says(label, words.COMPLEMENTS):
+        shares = (line for line in lines if all(0 <= one.value <= 1 for one in line.values()))
+        found += (_combined(formulas.DIFFERENCE, dict.fromkeys(line, formulas.UNITY), line) for line in shares)
+    for line in lines:
+        found += _other_summaries(label, line, ledger)
     limits = list(_limits(lines, ledger)) if says(label, words.INTERVALS) else []
     if says(label, words.EXPONENTIATED) or re.search(r"\b[aI]?[OHR]R\b", label):
         found += _odds_ratios(lines)
@@ -51,6 +59,27 @@ def _combined(formula: Formula, a: Line, b: Line) -> Line:
 
     is_divisor = formula is formulas.RATIO
     return {at: operand(a[at], b[at]) for at in a if at in b and not (is_divisor and 0 in (b[at].value, *b[at].shown))}
+
+
+def _other_summaries(label: str, line: Line, ledger: Ledger) -> Iterator[Line]:
+    """Of the samples whose means a line holds."""
+    means = {
+        at: (one.base.operands, one)
+        for at, one in line.items()
+        if isinstance(one.base, Call) and one.base.function == "mean"
+    }
+    summaries: list[Callable[[tuple[Expression, ...]], Call]] = []
+    if says(label, words.GEOMETRIC):
+        summaries.append(partial(Call, "geomean"))
+    if says(label, words.QUARTILE_RANGES):
+        summaries.append(lambda of: Call("-", tuple(Call("percentile", (Decimal(at), *of)) for at in (75, 25))))
+    for summary in summaries if len(means) <= MOST_REFERENCES else ():
+        values = ((at, mean, summary(samples)) for at, (samples, mean) in means.items())
+        yield {
+            at: Operand(base, mean.factor, value, mean.kind, (value,))
+            for at, mean, base in values
+            if (value := ledger.value(scaled(base, mean.factor))) is not None
+        }
 
 
 def _running(line: Line) -> Line:

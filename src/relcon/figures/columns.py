@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from itertools import chain, pairwise
+from itertools import chain, combinations, pairwise
 from math import comb, prod
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ from relcon.figures.lines import (
     named_lines,
     references,
     shown_lines,
+    totals_of,
     wholes,
 )
 from relcon.figures.records import Evidence
@@ -34,15 +35,16 @@ from relcon.figures.totals import is_total
 
 Rule = Callable[[int], Derivation | None]  # what a row's cell would be
 
-_RISK, _RISK_OF_BLAME = 0.04, 0.01  # that a formula fits a column by chance
+_RISK, _RISK_OF_BLAME, _RISK_UNANNOUNCED = 0.04, 0.01, 0.002  # that a formula fits a column by chance
 _PROBES = 3
 _LONGEST = 50  # cells of a column that count towards that risk
-_HUNDRED = Fraction(100)
+_HUNDRED, _KIBI = Fraction(100), Fraction(1, 1024)
 _SCALES = (
     formulas.UNSCALED,
     *(Fraction(1000) ** power for power in (1, 2, 3, -1, -2, -3)),
     *(Fraction(1024) ** power for power in (-2, -3)),
 )
+_ANNOUNCING = words.COMPARING | words.SPEED | words.RANKS | words.RATIOS | {"δ", "delta", "diff"}
 _ITSELF = Formula(lambda a, _: a, lambda a, _: (a.base, a.factor), has_unit=True)
 
 
@@ -51,6 +53,7 @@ class _Fit(NamedTuple):
     fitting: list[Mention]
     misses: int  # the cells that it speaks of, and that even rounded operands do not explain
     risk: float
+    is_lone: bool  # whether just one cell speaks for it
 
 
 def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -> None:
@@ -71,7 +74,8 @@ def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -
             rules = chain(
                 _asked(targets, asked_for(label, beside, ledger), ledger),
                 _rules(targets, own, ledger),  # as in `5.6 s (+33%)`
-                _rules(targets, beside, ledger),
+                _rules(targets, shown, ledger),
+                _rules(targets, beside if len(beside) > len(shown) else [], ledger),
                 _against_extremes(targets, [] if part else shown),
             )
             _derive(targets, rules, ledger)
@@ -122,7 +126,7 @@ def _both_ways(forms: Iterable[tuple[Formula, bool]], line: Line, other: Line) -
 def _asked(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Rule]:
     """Each line as it is, or as a share."""
     for line in lines:
-        for scale in (*_SCALES[:3], _HUNDRED):
+        for scale in (*_SCALES, _HUNDRED, _KIBI):
             yield _rule(_ITSELF, line, dict.fromkeys(line, formulas.UNITY), scale)
     for line in lines if next(iter(targets.values())).unit in (PERCENT, PLAIN) else ():
         yield _rule(formulas.SHARE, line, dict.fromkeys(line, next(reversed(line.values()))))
@@ -138,13 +142,22 @@ def _rules(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Rule
     """Simplest first."""
     mention = next(iter(targets.values()))
     forms = _forms(mention)
-    for position, line in enumerate(lines):
+
+    def usable(line: Line) -> list[tuple[Formula, bool]]:
         kind = next(iter(line.values())).kind
         # A heading such as `Δ` leaves its unit to the column beside it.
         is_of_its_kind = kind in ("", mention.unit.kind) or (mention.unit == PLAIN and kind == "percent")
-        usable = [form for form in forms if is_of_its_kind or form[0] is not formulas.DIFFERENCE]
-        for other in (*lines[position + 1 :], *references(line, targets, ledger)) if usable else ():
-            yield from _both_ways(usable, line, other)
+        return [form for form in forms if is_of_its_kind or form[0] is not formulas.DIFFERENCE]
+
+    for line, other in combinations(lines, 2):
+        yield from _both_ways(usable(line), line, other)
+    for line in lines:
+        for other in references(line, targets) if (allowed := usable(line)) else ():
+            yield from _both_ways(allowed, line, other)
+        for whole in (*totals_of(line, targets), *wholes(line, ledger)):
+            yield from (
+                _rule(formula, line, whole) for formula in (formulas.SHARE, formulas.RATIO) if (formula, False) in forms
+            )
     if mention.unit not in (MULTIPLE, PERCENT):
         for position, line in enumerate(lines):
             for scale in _SCALES:
@@ -161,14 +174,25 @@ def _rules(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Rule
             yield _rule(formulas.DIFFERENCE, other, line, _HUNDRED)
 
 
-def _oriented(found: Derivation, mention: Mention) -> Derivation:
-    """`1.3× slower` in a column of `2.0× faster`, or `4% less` among `7% more`, is the same comparison turned."""
-    if found.fits(mention) or not words.COMPARING.intersection(mention.figure.after.lower().split()):
+def _oriented(found: Derivation, mention: Mention, is_mixed: bool) -> Derivation:
+    """`1.3× slower` in a column of `2.0× faster`, or `4% less` among `7% more`, is the same comparison turned.
+
+    So is a gain in a column whose rows are different quantities, since of some less is better.
+    """
+    is_ratio = found.formula is formulas.RATIO
+    is_gain = is_mixed and (mention.figure.number.value > 1 if is_ratio else mention.figure.text[0].isdigit())
+    if found.fits(mention) or not (is_gain or words.COMPARING.intersection(mention.figure.after.lower().split())):
         return found
-    turned = (
-        found._replace(a=found.b, b=found.a) if found.formula is formulas.RATIO else found._replace(scale=-found.scale)
-    )
-    return turned if turned.fits(mention) else found
+    turned = found._replace(a=found.b, b=found.a) if is_ratio else found._replace(scale=-found.scale)
+    shown = float(mention.figure.number.value)
+    return min(found, turned, key=lambda one: abs(one.value(mention) - shown))
+
+
+def _derivations(rule: Rule, targets: Targets, ledger: Ledger) -> dict[Mention, Derivation]:
+    found = {one: derived for at, one in targets.items() if (derived := rule(at))}
+    leaves = (one.a.leaf for one in found.values())
+    is_mixed = len({ledger.index.fields[leaf].name for leaf in leaves if leaf is not None}) > 1
+    return {one: _oriented(derived, one, is_mixed) for one, derived in found.items()}
 
 
 def _risk(fitting: list[Mention], telling: Targets, is_whole: bool) -> float:
@@ -183,7 +207,7 @@ def _risk(fitting: list[Mention], telling: Targets, is_whole: bool) -> float:
     return odds[0] * prod(crowded[1:_LONGEST]) * comb(min(len(telling), _LONGEST), min(len(fitting), _LONGEST))
 
 
-def _best_fit(telling: Targets, rules: Iterable[Rule]) -> _Fit | None:
+def _best_fit(telling: Targets, rules: Iterable[Rule], ledger: Ledger) -> _Fit | None:
     """The formula that explains at least half of the cells and owes least to chance."""
     probes = [
         (at, one, *chance.span(one.figure), *chance.neighbourhood(one.figure))
@@ -199,45 +223,54 @@ def _best_fit(telling: Targets, rules: Iterable[Rule]) -> _Fit | None:
                 is_promising = is_promising or low <= value <= high or found.reaches(mention, low, high)
         if not is_promising:
             continue
-        derived = [(one, _oriented(found, one)) for at, one in telling.items() if (found := rule(at))]
+        derived = _derivations(rule, telling, ledger).items()
         fitting = [one for one, found in derived if found.fits(one)]
         closing = sum(found.closes(one) for one, found in derived)
-        if fitting and closing + len(fitting) >= len(telling):
-            risk = len(crowd) / len(probes) * _risk(fitting, telling, closing == len(telling))
+        # A cell that the data holds proves nothing of a formula.
+        news = [one for one in fitting if ledger.leaf(one) is None or not ledger.is_right(one)]
+        if news and closing + len(fitting) >= len(telling):
+            slips = (
+                one for one, found in derived if one not in fitting and chance.is_slip(one.figure, found.value(one))
+            )
+            risk = len(crowd) / len(probes) * _risk(news, telling, closing == len(telling))
+            risk *= prod(chance.slip_odds(one.figure) for one in slips)
             if best is None or risk < best.risk:
-                best = _Fit(rule, fitting, len(derived) - closing, risk)
+                best = _Fit(rule, fitting, len(derived) - closing, risk, is_lone=len(news) == 1)
             if len(fitting) == len(telling):
                 break
     return best
+
+
+def _is_announced(mention: Mention) -> bool:
+    """Whether a cell's unit or its labels say that it is worked out."""
+    is_quotient = mention.unit.kind in ("multiple", "percent", "rate") or mention.unit.kind.endswith("/s")
+    return is_quotient or "×" in mention.heading or near(mention, _ANNOUNCING)
 
 
 def _derive(targets: Targets, rules: Iterable[Rule], ledger: Ledger) -> None:
     """Tie every cell that the best formula speaks of, so that no other formula can be found for one alone."""
     telling = {at: one for at, one in targets.items() if one.figure.number.value not in (0, 1, 100)}
     right = [one for one in telling.values() if ledger.is_right(one)]
-    if len(right) == len(telling) or not (fit := _best_fit(telling, rules)):
+    if len(right) == len(telling) or not (fit := _best_fit(telling, rules, ledger)):
         return
     fitting = fit.fitting
     is_held = any(one in ledger.links and not ledger.is_right(one) for one in fitting)  # to another source
-    if fit.risk > _RISK or len(fitting) <= len(right) or (is_held and fit.misses):
+    if len(fitting) <= len(right) or (is_held and fit.misses):
         return
-    is_announced = fitting[0].unit in (MULTIPLE, PERCENT) or near(
-        fitting[0], words.COMPARING | words.SPEED | words.RANKS
-    )
-    is_vague = len(fitting) == 1 or all(chance.digits(one.figure) < 2 for one in fitting)
+    is_announced = _is_announced(fitting[0])
+    if fit.risk > (_RISK if is_announced and not is_held else _RISK_UNANNOUNCED):
+        return
+    is_vague = fit.is_lone or all(chance.digits(one.figure) < 2 for one in fitting)
     if is_vague and (not is_announced or not set(fitting).issuperset(right)):
         return
     # A formula that misses many cells may be only a part of the real one.
-    is_sure = fit.risk < _RISK_OF_BLAME and len(fitting) > 1 and fit.misses <= max(2, len(telling) / 4)
-    evidence: list[Evidence] = ["aligned table", "own arithmetic"] if len(fitting) > 1 else ["own arithmetic"]
+    is_sure = fit.risk < _RISK_OF_BLAME and not fit.is_lone and fit.misses <= max(2, len(telling) / 4)
+    evidence: list[Evidence] = ["own arithmetic"] if fit.is_lone else ["aligned table", "own arithmetic"]
     kinds = {one.unit.kind for one in fitting}
-    for at, mention in targets.items():
-        if not (found := fit.rule(at)):
-            continue
-        found = _oriented(found, mention)
+    for mention, found in _derivations(fit.rule, targets, ledger).items():
         if not found.fits(mention) and (mention.unit.kind not in kinds or ledger.is_right(mention)):
             continue  # profit is revenue less cost, but its growth is not theirs subtracted
-        if len(fitting) == 1 and is_of_another_row(mention, found, ledger.index):
+        if fit.is_lone and (found.formula is _ITSELF or is_of_another_row(mention, found, ledger.index)):
             continue
         is_clear = found.closes(mention) or chance.is_slip(mention.figure, found.value(mention))
         if is_clear or not is_total(mention):

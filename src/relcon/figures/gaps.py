@@ -47,7 +47,8 @@ def _named_beside(cells: Lattice, spot: Spot, good: Chosen) -> int | None:
     for mate, group in product(mates, (*row.best_groups, *column.best_groups)):
         if group.shape == index.groups[mate].shape and (kin := index.leaf_of(group, index.fields[mate])) is not None:
             leaves[kin] = None
-    used = {found.leaf for found in map(good.get, (*cells.near(spot, 0), *cells.near(spot, 1))) if found}
+    in_its_unit = (mate for mate in cells.near(spot, 1) if cells.searches[mate].mention.unit == search.mention.unit)
+    used = {found.leaf for found in map(good.get, (*cells.near(spot, 0), *in_its_unit)) if found}
     ranked = [one for one in search.candidates(leaves) if not index.fields[one.leaf].is_key]
     ranked = [one for one in ranked if one.score >= ranked[0].score - TIED and one.leaf not in used]
     slips = [one for one in ranked if chance.is_slip(search.figure, one.value)]
@@ -118,6 +119,8 @@ def _is_sure(cells: Lattice, spot: Spot, good: Chosen, found: Candidate, votes: 
     )
     in_column, in_row = cells.share(spot, 0, good), cells.share(spot, 1, good)
     field, heading = index.fields[found.leaf], cells.by_column[spot[1]]
+    if search.is_sample(found.leaf) and not is_slip and (in_column < 1 or len(cells.line(spot, 0)) < 4):
+        return False  # the best of several runs is now this one and now that
     is_shown_to_mean_it = len(cells.mates(spot, 0, good)) > 2
     if not spot[2] and not is_shown_to_mean_it and heading.asks_for_another_statistic(found.leaf):
         return False

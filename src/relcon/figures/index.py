@@ -180,6 +180,15 @@ class Index:
         first, last = bisect_left(sizes, low), bisect_right(sizes, high)
         return order[first : last : (last - first - 1) // most + 1 or 1], last - first
 
+    def as_summary(self, leaf: int, function: str) -> Iterator[int]:
+        """The leaves that hold one run's value again, as the least or the greatest of some named set of runs."""
+        size, own = abs(self.values[leaf]), self.fields[leaf]
+        for other in self.between(size, size, _FEW_FIELDS * 4)[0]:
+            field, group = self.fields[other], self.groups[other]
+            is_of_its_like = group is self.groups[leaf] or group.members or (group.is_set and group.names)
+            if field.aggregate == function and field.name == own.name and is_of_its_like:
+                yield other
+
     @cached_property
     def units(self) -> list[Unit]:
         return list(dict.fromkeys(field.unit for field in self.all_fields))

@@ -14,7 +14,7 @@ from typing import Any
 from relcon.figures import words
 from relcon.figures.addresses import ALL, escaped, selector
 from relcon.figures.index import PORTION, Field, Group, Index
-from relcon.figures.keys import Labels, groupings, labels_of, repeat_word, without_repeat
+from relcon.figures.keys import Labels, groupings, labels_of, repeat_word, without_repeats
 from relcon.figures.names import Name, name_of, spelt, tokens, words_of
 from relcon.figures.records import NamedValue, Unread
 from relcon.figures.scales import PLAIN, Unit, unit_for, unit_named, unit_of
@@ -92,6 +92,7 @@ class _Builder:
         self._fields: dict[object, Field] = {}
         self._fields_under: dict[Unit, dict[str, Field]] = defaultdict(dict)  # by the unit of their record
         self._lists: dict[Group, list[list[Any]]] = {}
+        self._samples: dict[Group, list[tuple[Field, list[float]]]] = {}  # the lists of a run, to be pooled
         self._truths: dict[Group, list[tuple[Field, int]]] = {}  # these only count together
 
     def add_file(self, tree: DataTree) -> None:
@@ -198,14 +199,15 @@ class _Builder:
     def add_repeats(self, parent: Group | None) -> None:
         """Summarise the files or objects whose names differ only in the number of a run."""
         alike: dict[str, list[Group]] = {}
-        for child in self.index.children[parent]:
-            alike.setdefault(without_repeat(child.step), []).append(child)
+        children = self.index.children[parent]
+        for child, name in zip(children, without_repeats([child.step for child in children]), strict=True):
+            alike.setdefault(name, []).append(child)
         for name, runs in alike.items():
             if len(runs) > 1:
                 word = repeat_word(name)
                 whole = self._group(parent, name, (), _number_for(ALL) + _mark(name, "runs"), -1)
                 whole.members, whole.asides = runs, [name_of(name, spelt(words.GENERIC_IN_PATHS))]
-                for run in runs:
+                for run in runs if word else ():
                     run.repeat = word, None
                 self._summarise(whole, runs)
 
@@ -226,7 +228,10 @@ class _Builder:
                 self._leaf(group, field, value)
         if len(found) > 1 and not is_interval:
             own_unit = _unit_of_key(key, next(iter(found.values()))[1], unit)
-            for name, value in summaries([value for value, _ in found.values()]).items():
+            samples = [value for value, _ in found.values()]
+            if group.step.isdecimal() or group.repeat:
+                self._samples.setdefault(group, []).append((self._field(key, own_unit, f"/{ALL}"), samples))
+            for name, value in summaries(samples).items():
                 self._leaf(group, self._field(key, own_unit, f"/{ALL}", name), value)
         return True
 
@@ -301,6 +306,8 @@ class _Builder:
             own = slice(row.leaves.start, row.leaves.stop)
             for field, value in zip(index.fields[own], index.values[own], strict=True):
                 columns[field].append(value)
+            for field, samples in self._samples.get(row, ()):
+                columns[field] += samples
             for field, flag in self._truths.get(row, ()):
                 truths[field].append(flag)
             for child in index.children.get(row, ()):

@@ -34,7 +34,22 @@ def repeat_word(column: str) -> str:
     return next((word_of(token) for token in tokens(column) if token.lower() in words.REPEAT_COLUMNS), "")
 
 
-def without_repeat(name: str) -> str:
+def without_repeats(names: list[str]) -> list[str]:
+    """Each name without the number of its run. A bare number is one if its like count up, as in `a_1`, `a_2`, `a_3`."""
+    found = list(map(_without_repeat, names))
+    counting: dict[str, dict[int, int]] = {}
+    for at, name in enumerate(found):
+        if last := re.fullmatch(r"(.*[-_.])(\d\d?)((?:/[^/]+|\.\w+)?)", name):
+            counting.setdefault(last[1] + last[3], {})[at] = int(last[2])
+    for stem, numbers in counting.items():
+        first = min(numbers.values())
+        if first < 2 < len(numbers) and sorted(numbers.values()) == list(range(first, first + len(numbers))):
+            for at in numbers:
+                found[at] = stem
+    return found
+
+
+def _without_repeat(name: str) -> str:
     """What `seed_1/run2.json` has in common with its like."""
     numbered = re.finditer(r"([A-Za-z]+?)s?[-_ =/]?(\d+)", name)
     for match in reversed([match for match in numbered if match[1].lower() in words.REPEAT_COLUMNS]):

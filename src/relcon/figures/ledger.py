@@ -66,8 +66,8 @@ class Ledger:
         except InputError:
             return  # such as the mean of a column that also holds words
         fits = figure.interval.holds(tie.expected)
-        if figure.number.alternative is not None and not fits:
-            tie = tie._replace(certain=False)  # 1,234 may have been misread
+        if figure.number.alternative is not None and not fits and "aligned table" not in evidence:
+            tie = tie._replace(certain=False)  # 1,234 may have been misread, unless its column reads so too
         self.ties[mention] = tie
         self.links.pop(mention, None)
         if tie.certain and not figure.is_doubtful:

@@ -85,22 +85,24 @@ def label_lines(targets: Targets, axis: int) -> list[Line]:
     return [{at: constant(Decimal(name)) for at, name in names.items()}]
 
 
-def references(line: Line, targets: Targets, ledger: Ledger) -> Iterator[Line]:
-    """What each row may be compared with: one row, the row above, a whole, or the baseline of its own block."""
+def references(line: Line, targets: Targets) -> Iterator[Line]:
+    """What each row may be compared with: one row, the row above, or the baseline of its own block."""
     for operand in list(line.values())[:MOST_REFERENCES]:
         yield dict.fromkeys(line, operand)
     rows = list(line)
     yield {row: line[above] for above, row in pairwise(rows)}
-    parts = [one for at, one in line.items() if at not in targets or not is_total(targets[at])]
-    if 2 < len(parts) <= MOST_REFERENCES:
-        yield dict.fromkeys(line, aggregate("sum", parts))
-    yield from wholes(line, ledger)
     bases = [row for row in rows if row not in targets or targets[row].figure.number.value in (0, 1, 100)]
     if len(bases) > 1 and (table := next(iter(targets.values())).table) and max(rows) < len(table.rows):
         for position in (0, 1):
             labels = {row: tuple(table.row_labels[row][position : position + 1]) for row in rows}
             base_of = {labels[row]: line[row] for row in bases}
             yield {row: base_of[labels[row]] for row in rows if labels[row] in base_of}
+
+
+def totals_of(line: Line, targets: Targets) -> list[Line]:
+    """The sum of the line's own values."""
+    parts = [one for at, one in line.items() if at not in targets or not is_total(targets[at])]
+    return [dict.fromkeys(line, aggregate("sum", parts))] if 1 < len(parts) <= MOST_REFERENCES else []
 
 
 def wholes(line: Line, ledger: Ledger) -> list[Line]:

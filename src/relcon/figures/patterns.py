@@ -13,6 +13,7 @@ from relcon.figures import chance, prose, words
 from relcon.figures.arithmetic import addresses
 from relcon.figures.context import says
 from relcon.figures.find import Mention
+from relcon.figures.index import PORTION
 from relcon.figures.lattice import Chosen, Lattice, Spot
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import spelt, words_of
@@ -42,12 +43,14 @@ def _is_borne_out(cells: Lattice, spot: Spot, held: Chosen, elsewhere: set[Hasha
     votes = cells.votes(spot, held)
     wanted, most = next(iter(votes.most_common(1)), (leaf, 0))
     if most and votes[leaf] == most:
-        return True
+        return not any(count == most and cells.prefers(spot, other, leaf) for other, count in votes.items())
     is_no_spread = search.mention.joint == "±" and not spread_words(cells.index, leaf)
     if is_no_spread or (most and not cells.prefers(spot, leaf, wanted)):
         return False
-    if _is_one_of_many(cells, spot, leaf) and not prose.stands_alone(search, held[spot], {}):
-        return False
+    if _is_one_of_many(cells, spot, leaf):
+        are_all = all(_is_one_of_many(cells, mate, held[mate].leaf) for mate in cells.mates(spot, 0, held))
+        if not are_all or not prose.stands_alone(search, held[spot], {}):
+            return False
     if not all(_keeps_to_line(cells, spot, axis, held) for axis in (0, 1)):
         return False
     is_rare = chance.digits(search.figure) < 2 and cells.share(spot, 0, held) < _FEW
@@ -74,8 +77,8 @@ def _is_anothers(cells: Lattice, spot: Spot, held: Chosen) -> bool:
 
 def _is_one_of_many(cells: Lattice, spot: Spot, leaf: int) -> bool:
     """Among single runs, or rows that no name tells apart, some value gives almost any short cell."""
-    group = cells.index.groups[leaf]
-    return cells.searches[spot].is_sample(leaf) or (group.step.isdecimal() and group.siblings > len(cells.table.rows))
+    is_unnamed = any(one.step.isdecimal() and one.siblings > 1 for one in cells.index.groups[leaf].lineage())
+    return is_unnamed or cells.searches[spot].is_sample(leaf)
 
 
 def _traits(cells: Lattice, spot: Spot, axis: int, leaf: int) -> set[Hashable]:
@@ -111,6 +114,11 @@ def _closes(cells: Lattice, spot: Spot, axis: int) -> bool:
 def _is_asked_for(cells: Lattice, spot: Spot, leaf: int) -> bool:
     """Summaries are many, so the labels must say of which rows this one is, or the row's label which summary."""
     search = cells.searches[spot]
+    if (
+        cells.index.fields[leaf].aggregate in ("count", PORTION)
+        and not cells.by_column[spot[1]].field(cells.index.fields[leaf]) > 0
+    ):
+        return cells.by_row[spot[0]].field(cells.index.fields[leaf]) > 0
     if cells.index.groups[leaf].names:
         return search.unsaid_row(leaf) < 0.5
     return cells.has_a_word_of(spot, leaf) or is_total(search.mention)
@@ -143,25 +151,27 @@ def doubt_exceptions(cells: Lattice, ledger: Ledger) -> None:
     """Withdraw each tie that was made cell by cell, unless the table bears it out."""
     mentions = {spot: search.mention for spot, search in cells.searches.items() if search.mention in ledger.links}
     held = cells.tied(ledger)
-    shown = {ledger.links[one].base: spot for spot, one in mentions.items() if ledger.links[one].fits}
+    shown = {(ledger.links[one].base, one.unit): spot for spot, one in mentions.items() if ledger.links[one].fits}
     unexplained = set(exceptions(cells, held, (spot for spot in held if is_alone(mentions[spot], ledger))))
-    doubted: dict[Mention, None] = {}
     for spot, mention in mentions.items():
         link = ledger.links[mention]
-        if spot in unexplained:
-            is_kept = False
-        elif not link.fits:
-            # What one cell shows rightly is not what another gets wrong, unless that has the better claim to it.
-            other = shown.get(link.base)
-            is_kept = other is None or (
-                link.leaf is not None and cells.naming(spot, link.leaf) > cells.naming(other, link.leaf)
-            )
-        else:
-            is_kept = spot in held or not is_alone(mention, ledger) or _is_own_formula(cells, spot, mentions, ledger)
-        if not is_kept or (mention.joint == "±" and mention.previous in doubted):
-            doubted[mention] = None
-    for mention in doubted:
-        ledger.doubt(mention)
+        if not link.fits and (other := shown.get((link.base, mention.unit))):
+            # Two cells claim one source, and one of them shows it. Each claim that is not the better one falls.
+            own, theirs = (_claim(cells, one, held) for one in (spot, other))
+            unexplained.update(one for one, falls in ((spot, own <= theirs), (other, own[0] > theirs[0])) if falls)
+        elif link.fits and spot not in held and is_alone(mention, ledger):
+            unexplained.update(() if _is_own_formula(cells, spot, mentions, ledger) else (spot,))
+    doubted = {mentions[spot] for spot in unexplained}
+    for mention in mentions.values():
+        if mention in doubted or (mention.joint == "±" and mention.previous in doubted):
+            ledger.doubt(mention)
+
+
+def _claim(cells: Lattice, spot: Spot, held: Chosen) -> tuple[bool, float]:
+    """Whether the other cells point to a cell's leaf, and how well its labels name it."""
+    if spot not in held:
+        return False, 0
+    return cells.votes(spot, held)[held[spot].leaf] > 0, cells.naming(spot, held[spot].leaf)
 
 
 def is_alone(mention: Mention, ledger: Ledger) -> bool:

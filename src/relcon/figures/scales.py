@@ -129,6 +129,8 @@ def factors(shown: Unit, stored: Unit, in_table: bool) -> tuple[Fraction, ...]:
     """What a stored value may be multiplied by, likeliest first. Nothing if the units measure different things."""
     one = Fraction(1)
     converted = [size / shown_size for shown_size in shown.sizes for size in stored.sizes]
+    if len(shown.sizes) == len(stored.sizes) > 1:  # a report and its data count a KB alike
+        converted = [size / shown_size for shown_size, size in zip(shown.sizes, stored.sizes, strict=True)]
     if shown.kind and stored.kind:
         found = converted if shown.kind == stored.kind else []
     elif shown == PERCENT:

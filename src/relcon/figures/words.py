@@ -198,6 +198,10 @@ CUMULATIVE = _set("cumulative cumul cum running accumulated kumuliert kumulativ 
 RANKS = _set("rank ranking place position rang platz 排名 名次")
 STANDARD_ERRORS = _set("se sem stderr err error bse")
 INTERVALS = _set("ci interval confidence lower upper lcl ucl ki 区间")
+ROOTS = _set("rmse rms rmsd root std sd stdev σ")
+COMPLEMENTS = _set("error errors err miss misses missed failed failure failures loss lost remaining")
+GEOMETRIC = _set("geomean geometric geo gmean")
+QUARTILE_RANGES = _set("iqr interquartile")
 EXPONENTIATED = _set("odds hazard risk exp perplexity ppl")
 # A list of two numbers under such a key holds the ends of an interval.
 LIMITS = _set("ci interval confidence range bounds limits hdi iqr")
