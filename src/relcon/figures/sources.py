@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from relcon.documents.reader import extension_of
 from relcon.figures import words
@@ -14,6 +15,9 @@ from relcon.figures.records import DataFile, Evidence, Expression, Figure, Named
 from relcon.figures.trees import DataTree, quantity, tree_of, truth
 from relcon.model.errors import InputError, LimitError, did_you_mean
 from relcon.model.limits import MIB
+
+if TYPE_CHECKING:
+    from relcon.figures.long_columns import LongColumns
 
 _LOGS = ("log", "txt", "out")
 _DATA = ("csv", "tsv", "tab", "json", "jsonl", "ndjson", "yaml", "yml", "toml", "xlsx", "xlsm", "parquet", *_LOGS)
@@ -47,7 +51,7 @@ class Sources:
         self, files: Iterable[DataFile], values: Iterable[NamedValue] = (), counts_totals: bool = False
     ) -> None:
         self._counts_totals = counts_totals
-        self._long_totals: dict[str, dict[int, list[int]] | None] = {}
+        self._long: dict[str, LongColumns] = {}
         self._files = {file.path: file for file in files}
         self.named = {value.name: value for value in values}
         named = DataTree(
@@ -94,14 +98,12 @@ class Sources:
         path, steps = split(address)
         if path not in self._files or not (whole := self._files[path].in_parts):
             return None
-        from relcon.figures.long_columns import is_of_whole_table, members_at, totals_of
+        from relcon.figures.long_columns import LongColumns, is_of_whole_table
 
         if not is_of_whole_table(steps):
             return None
-        if path not in self._long_totals:
-            self._long_totals[path] = {} if self._counts_totals else totals_of(whole)
-        totals = self._long_totals[path]
-        if totals is None or (members := members_at(whole, steps, totals)) is None or members.found < 2:
+        columns = self._long.setdefault(path, LongColumns(whole, self._counts_totals))
+        if (members := columns.members_at(steps)) is None or members.found < 2:
             return None
         values = Summed(members.found, members.summary, lambda: self._listed(address)[0])
         return values, Source(path, address, None, members.first)

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 
 from relcon.documents.ledger.amounts import Amounts, Summary
 from relcon.documents.ledger.names import Name, classified
+from relcon.documents.ledger.sums import NOISE, is_beyond_all, is_mean, is_sum, without
 from relcon.figures.trees import quantity
 from relcon.model.values import EXACT
 
 _NAMING_COLUMNS, _NUMBER_COLUMNS = 3, 8
-_NOISE = Decimal("1e-9")  # of a sum that was taken in floats
 _STALE = Decimal("0.25")  # a row called Total that is this close to the sum is a total, though a wrong one
 
 
@@ -76,7 +76,7 @@ def summing_members(members: list[Any] | dict[str, Any]) -> frozenset[int]:
 
 
 def _may_be_sum(last: Decimal | None, one: Decimal | None, other: Decimal | None) -> bool:
-    return last is not None and _is_telling(last) and abs(last) * (1 + _NOISE) >= Summary.of((one, other)).size
+    return last is not None and _is_telling(last) and abs(last) * (1 + NOISE) >= Summary.of((one, other)).size
 
 
 def summing_rows(names: Mapping[int, Name], columns: Sequence[Divided], length: int) -> frozenset[int]:
@@ -91,7 +91,7 @@ def summing_rows(names: Mapping[int, Name], columns: Sequence[Divided], length: 
         found = set()
         for at, (row, name) in enumerate(names.items()):
             numbers = [column.marked[at] for column in columns]
-            rest = wholes if name is Name.NAMES else list(map(_without, wholes, numbers))
+            rest = wholes if name is Name.NAMES else list(map(without, wholes, numbers))
             beside = ([column.between[at + side] for column in columns] for side in (0, 1))
             if any(_sums_up(name, numbers, blocks) for blocks in (*beside, ordinary, rest)):
                 found.add(row)
@@ -102,14 +102,12 @@ def summing_rows(names: Mapping[int, Name], columns: Sequence[Divided], length: 
     return frozenset(found)
 
 
-def _without(whole: Summary, number: Decimal | None) -> Summary:
-    return whole if number is None else whole._replace(numbers=whole.numbers - 1, sum=whole.sum - number)
-
-
 def _ends_with_its_sum(last: Decimal | None, whole: Summary) -> bool:
     """With no name to go by, 10, 20, 30, 60 is an ordinary column."""
     is_one_sided = whole.size == abs(whole.sum)
-    return bool(last and _is_telling(last) and whole.numbers > 3 and is_one_sided and _is_near(last, whole.sum - last))
+    return bool(
+        last and _is_telling(last) and whole.numbers > 3 and is_one_sided and is_sum(last, without(whole, last))
+    )
 
 
 def _sums_up(name: Name, numbers: Sequence[Decimal | None], blocks: Sequence[Summary]) -> bool:
@@ -119,8 +117,8 @@ def _sums_up(name: Name, numbers: Sequence[Decimal | None], blocks: Sequence[Sum
         return [number for number, block in cells if block.numbers >= fewest and test(number, block)]
 
     if name is Name.NAMES:
-        return bool(where(_is_roughly_sum)) or len(where(_is_sum, fewest=1)) == len(cells) > 0
-    agreeing = where(_is_sum) or (where(_is_mean) if name is Name.SUGGESTS else [])
+        return bool(where(_is_roughly_sum)) or len(where(is_sum, fewest=1)) == len(cells) > 0
+    agreeing = where(is_sum) or (where(is_mean) if name is Name.SUGGESTS else [])
     return any(map(_is_telling, agreeing)) or len(agreeing) * 2 > len(cells)
 
 
@@ -129,22 +127,8 @@ def _counts_rows(number: Decimal, block: Summary) -> bool:
     return block.least in (0, 1) and number == block.greatest + 1 == block.least + block.numbers
 
 
-def _is_near(number: Decimal, other: Decimal, share: Decimal = _NOISE) -> bool:
-    return abs(number - other) <= abs(other) * share
-
-
-def _is_sum(number: Decimal, block: Summary) -> bool:
-    return _is_near(number, block.sum)
-
-
 def _is_roughly_sum(number: Decimal, block: Summary) -> bool:
-    is_beyond_all = abs(number) > max(block.greatest, -block.least)
-    return _is_near(number, block.sum, _STALE if is_beyond_all else _NOISE)
-
-
-def _is_mean(number: Decimal, block: Summary) -> bool:
-    margin = max(Decimal(5).scaleb(int(number.as_tuple().exponent) - 1), abs(number) * _NOISE)
-    return block.least < block.greatest and abs(number * block.numbers - block.sum) <= margin * block.numbers
+    return is_sum(number, block, _STALE if is_beyond_all(number, block) else NOISE)
 
 
 def _is_telling(number: Decimal) -> bool:

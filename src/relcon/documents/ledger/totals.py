@@ -19,6 +19,7 @@ from typing import NamedTuple
 from relcon.documents.ledger.amounts import ZERO, Amounts, Summary
 from relcon.documents.ledger.names import Name, naming_columns, telling_names
 from relcon.documents.ledger.series import Offsets, Series
+from relcon.documents.ledger.sums import is_beyond_all, is_mean, is_sum, without
 from relcon.documents.ledger.suspects import REACH
 from relcon.model.values import EXACT
 
@@ -112,7 +113,7 @@ class _Marks:
             return True
         if not number:
             return False
-        is_sum_of_the_rest = self._everything.numbers > 2 and number * 2 == self._everything.sum
+        is_sum_of_the_rest = self._everything.numbers > 2 and is_sum(number, without(self._everything, number))
         return is_sum_of_the_rest or any(_sums_up(number, name, block) for block in (*beside, self._ordinary))
 
 
@@ -126,17 +127,8 @@ def _since_a_mark(edges: list[tuple[Summary, int]]) -> list[Summary]:
 
 def _sums_up(number: Decimal, name: Name, block: Summary) -> bool:
     if name is Name.MENTIONS:
-        is_beyond_all = number >= block.greatest > 0 or number <= block.least <= block.greatest < 0
-        return number == block.sum or (block.numbers > 1 and is_beyond_all)
-    if block.numbers < 2:
-        return False
-    return number == block.sum or (name is Name.SUGGESTS and _is_mean(number, block))
-
-
-def _is_mean(number: Decimal, block: Summary) -> bool:
-    """Among equal numbers, each is the mean by chance."""
-    margin = Decimal(5).scaleb(int(number.as_tuple().exponent) - 1)
-    return block.least < block.greatest and abs(number * block.numbers - block.sum) <= margin * block.numbers
+        return is_sum(number, block) or (block.numbers > 1 and is_beyond_all(number, block))
+    return block.numbers > 1 and (is_sum(number, block) or (name is Name.SUGGESTS and is_mean(number, block)))
 
 
 def _unnamed(series: Series, offsets: Offsets, whole: Summary) -> Sequence[int]:
@@ -154,7 +146,7 @@ def _unnamed(series: Series, offsets: Offsets, whole: Summary) -> Sequence[int]:
             yield from ((row, number) for row, number in ordered if number)
 
     last = list(islice(cells(False), 4))
-    if len(last) == 4 and last[0][0] == offsets.end - 1 and whole.sum == last[0][1] * 2:
+    if len(last) == 4 and last[0][0] == offsets.end - 1 and is_sum(last[0][1], without(whole, last[0][1])):
         return [offsets.end - 1]
     bound = max(whole.greatest, -whole.least)
     longest = REACH if whole.is_balanced else offsets.end
