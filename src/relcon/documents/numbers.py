@@ -28,6 +28,7 @@ MISSING_WORDS = (
 _MINUS = "-−–‒－﹣‐‑➖˗"
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SIGN = rf"[{_MINUS}+＋]|[−－➖]{SPACE}|\$[-−]\$|(?i:minus|negative){SPACE}|[负負]"
+_TEX_RELATIONS = ("pm", "sim", "simeq", "approx", "le", "leq", "ge", "geq", "lt", "gt", "lesssim", "gtrsim")
 _CURRENCY = rf"(?:US|AU?|CA?|HK|NZ|NT|MX|CN|JP|[RS])?\\?[{CURRENCY_SIGNS}]|{'|'.join(CURRENCY_CODES)}|Rs\.?"
 _GAP = rf"(?:{SPACE}|\\[,;! ]|~){{0,3}}"
 _GROUP_SPACES = " \u00a0\u202f\u2009'’"
@@ -240,8 +241,9 @@ def _is_set_apart(text: str, start: int, written: Written) -> bool:
 @cache
 def _openings() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """Where digits start, and what may stand before them."""
+    after_tex = "|".join(rf"(?<=\\{name})" for name in _TEX_RELATIONS)
     return re.compile(r"(?=[\d.])(?<![\d_^])(?:(?<![\w.)\]])\.)?\d"), re.compile(
-        rf"(?:(?<![A-Za-z\d%)\]{_MINUS}])(?:{_SIGN})|(?<![A-Za-z]))"
+        rf"(?:(?<![A-Za-z\d%)\]{_MINUS}])(?:{_SIGN})|(?<![A-Za-z])|{after_tex})"
         rf"(?:(?:{_CURRENCY}){SPACE}?[{_MINUS}+＋]?)?(?P<bracket>[(（] ?(?:{_CURRENCY})? ?)?\Z"
     )
 

@@ -13,13 +13,13 @@ from functools import partial
 from itertools import product
 from math import comb
 
-from relcon.figures import chance, prose
+from relcon.figures import chance
 from relcon.figures.find import Mention
 from relcon.figures.gaps import expected, explain, extend
 from relcon.figures.lattice import HITS, Chosen, Lattice, Spot
 from relcon.figures.ledger import Ledger
 from relcon.figures.patterns import exceptions
-from relcon.figures.search import TIED, Candidate
+from relcon.figures.search import PARTLY, TIED, Candidate
 from relcon.figures.sources import is_log
 from relcon.figures.spreads import spread_words
 
@@ -62,7 +62,7 @@ def align(cells: Lattice, ledger: Ledger) -> list[Mention]:
         if spot not in good:
             if explained := explain(cells, spot, good):
                 ledger.tie_leaf(search.mention, explained[0], "aligned table", certain=explained[1] and shows_results)
-        elif shows_results or chance.digits(search.figure) > 1 or prose.believed(search, good[spot]):
+        elif shows_results or chance.digits(search.figure) > 1 or cells.stands_alone(spot, good[spot]):
             ledger.tie_leaf(search.mention, good[spot], "aligned table")
     misnamed = (cells.searches[spot] for spot in cells.misnamed if spot not in good)
     return [search.mention for search in misnamed if chance.digits(search.figure) > 1]
@@ -313,9 +313,9 @@ def _established(cells: Lattice, chosen: Chosen) -> Chosen:
         is_row_sure = rows[_row(spot)] < _COINCIDENCE or cells.is_named(spot, found.leaf) or is_listed
         # A few cells of a long column had many chances to be the ones that match.
         chances = comb(min(len(cells.line(spot, 0)), _LONGEST), min(counts[_column(spot)], _LONGEST))
-        is_column_sure = columns[_column(spot)] * chances < _COINCIDENCE or search.quantity(found.leaf) >= prose.PARTLY
+        is_column_sure = columns[_column(spot)] * chances < _COINCIDENCE or search.quantity(found.leaf) >= PARTLY
         is_aligned = spot in aligned and is_row_sure and is_column_sure
-        if is_aligned or (spot not in cells.outvoted and prose.stands_alone(search, found, {})):
+        if is_aligned or (spot not in cells.outvoted and cells.stands_alone(spot, found)):
             good[spot] = found
     return good
 

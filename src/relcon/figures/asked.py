@@ -18,9 +18,10 @@ from relcon.figures.lines import MOST_REFERENCES, Line, constant
 from relcon.figures.names import spelt
 from relcon.figures.records import Call, Expression
 from relcon.figures.scales import scaled
+from relcon.figures.spreads import Z_95
 from relcon.figures.totals import aggregate
 
-_Z_95 = constant(Decimal("1.96"))
+_Z_95 = constant(Z_95)
 _LARGEST_EXPONENT = 50
 _CELLS_OF_A_CROSSING = 4  # a table of two by two
 

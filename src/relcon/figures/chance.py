@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import lru_cache
+
 from relcon.figures.records import Figure
 
 # The share of unrelated values, of like size, that differ from a figure in one digit only, by its count of digits.
 _SLIP_ODDS = (1.0, 1.0, 0.25, 0.04, 0.006)
+_LONGEST = 1e15  # steps of its last digit that a float can tell apart
 _SLACK = 1e-12  # floats only propose; the exact comparison comes later
 
 
@@ -56,19 +60,29 @@ def slip_odds(figure: Figure) -> float:
     return _SLIP_ODDS[min(digits(figure), len(_SLIP_ODDS) - 1)]
 
 
-def is_slip(figure: Figure, value: float) -> bool:
+@lru_cache(maxsize=256)
+def _slips_of(digits: int) -> frozenset[int]:
+    """The numbers as long as one that differ from it in one digit, or in two that have changed places."""
+    shown = str(digits)
+    changed = (f"{shown[:at]}{digit}{shown[at + 1 :]}" for at in range(len(shown)) for digit in range(10))
+    turned = (f"{shown[:at]}{shown[at + 1]}{shown[at]}{shown[at + 2 :]}" for at in range(len(shown) - 1))
+    return frozenset(int(one) for one in (*changed, *turned) if one[0] != "0" or one == "0") - {digits}
+
+
+def slip_test(figure: Figure) -> Callable[[float], bool]:
     """Whether a value gives the figure but for its sign, one digit, or two that have changed places."""
-    step = float(figure.number.step)
-    if not step or abs(value / step) > 1e15:
-        return False
-    shown = str(int(abs(figure.number.value) / figure.number.step))
-    for right in {str(int(abs(value) / step + half)) for half in (0.499999, 0.500001)}:
-        if (value < 0) != (figure.number.value < 0):
-            if right == shown:
-                return True
-        elif len(right) == len(shown):
-            changed = [at for at in range(len(shown)) if shown[at] != right[at]]
-            is_turned = len(changed) == 2 and changed[1] - changed[0] == 1 and sorted(shown) == sorted(right)
-            if len(changed) == 1 or is_turned:
-                return True
-    return False
+    step, is_negative = float(figure.number.step), figure.number.value < 0
+    shown = int(abs(figure.number.value) / figure.number.step)
+    slips = _slips_of(shown) if shown < _LONGEST else frozenset()
+
+    def test(value: float) -> bool:
+        if not step or not (steps := abs(value / step)) < _LONGEST:
+            return False
+        below, above = int(steps + 0.499999), int(steps + 0.500001)
+        return shown in (below, above) if (value < 0) != is_negative else below in slips or above in slips
+
+    return test
+
+
+def is_slip(figure: Figure, value: float) -> bool:
+    return slip_test(figure)(value)

@@ -275,6 +275,5 @@ def _derive(targets: Targets, rules: Iterable[Rule], ledger: Ledger) -> None:
         is_clear = found.closes(mention) or chance.is_slip(mention.figure, found.value(mention))
         if is_clear or not is_total(mention):
             found.tie(mention, ledger, *evidence)
-            ledger.operands[mention] = found.a.leaf, found.b.leaf
             if not is_clear and not is_sure and mention in ledger.links:
                 ledger.doubt(mention)

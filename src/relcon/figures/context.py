@@ -100,6 +100,8 @@ class Contexts:
             heard.setdefault("mean", _SENTENCE)
         elif pair_of(mention)[1].joint == "range":
             heard = merged(heard, dict.fromkeys(("max", "upper") if mention.joint else ("min", "lower"), _BACKGROUND))
+        if not mention.table and says(label_of(mention, self.text).before, words.EXTREMES):
+            merge_into(heard, dict.fromkeys(("min", "max"), _SENTENCE))
         merge_into(heard, self.weights(words.MEASURED_IN.get(mention.unit.kind, ""), _CLAUSE))
         if mention.unit.kind == "multiple":
             heard = merged(heard, self.weights("speedup", 1.0), self.weights("ratio relative factor", _CLAUSE))
@@ -141,6 +143,4 @@ def says(text: str, listed: frozenset[str]) -> bool:
 def near(mention: Mention, listed: frozenset[str], reach: int = 60) -> bool:
     """Whether a listed word stands close to a figure, or heads its row or column."""
     around = f"{mention.figure.before[-reach:]} {mention.figure.after[:reach]}"
-    if table := mention.table:
-        around += " ".join(["", table.headings[mention.at[1]], *table.row_labels[mention.at[0]]])
-    return says(around, listed)
+    return says(f"{around} {mention.heading} {mention.row_label}", listed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import permutations
@@ -16,7 +16,7 @@ from relcon.figures.formulas import Derivation, Formula, Operand, shown_operand
 from relcon.figures.index import Index
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import words_of
-from relcon.figures.scales import MULTIPLE, PERCENT
+from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN
 from relcon.figures.search import Search
 
 _RISK_OWN = 0.25  # the chance of a coincidence that is accepted within a sentence
@@ -34,20 +34,19 @@ def compares(mention: Mention) -> bool:
     return says(f"{before.rpartition(', ')[2]} {after.partition(', ')[0]}", words.COMPARING)
 
 
-def formulas_allowed(mention: Mention, kind: str, is_own: bool = False) -> list[Formula]:
+def formulas_allowed(mention: Mention, kind: str) -> list[Formula]:
     found = list(formulas.comparisons(mention.unit, kind)) if compares(mention) else []
-    is_part = is_own or says(f"{mention.figure.before[-20:]} {mention.figure.after[:12]}", words.PARTS)
-    if mention.unit == PERCENT and kind != "percent" and is_part:
+    if mention.unit == PERCENT and kind != "percent":
         found.append(formulas.SHARE)
     if mention.unit.kind == kind and near(mention, words.ADDING, 40):
         found.append(formulas.SUM)
     return found
 
 
-def deriver(mention: Mention, is_own: bool = True) -> Callable[[Operand, Operand], Iterator[Derivation]]:
+def deriver(mention: Mention) -> Callable[[Operand, Operand], Iterator[Derivation]]:
     """What a figure's wording allows to be done with two values."""
     is_comparison = compares(mention)
-    formulas_for = cache(lambda kind: formulas_allowed(mention, kind, is_own))
+    formulas_for = cache(lambda kind: formulas_allowed(mention, kind))
 
     def derivations(a: Operand, b: Operand) -> Iterator[Derivation]:
         for formula in formulas_for(a.kind or b.kind):
@@ -99,14 +98,14 @@ def is_of_another_row(mention: Mention, one: Derivation, index: Index) -> bool:
     if not table or a is None or b is None or index.groups[a] is not index.groups[b]:
         return False
     names = {name.words for name in index.groups[a].names if name.words}
-    own = " ".join(table.row_labels[mention.at[0]])
+    own = mention.row_label
     heard = index.vocabulary.weights(own)
     if any(word in heard for name in names for word in name) or says(own, words.COMPARING - {"margin"}):
         return False
     return any(words_of(" ".join(labels)) in names for labels in table.row_labels)
 
 
-def _is_of_another_part(mention: Mention, one: Derivation, ledger: Ledger) -> bool:
+def is_of_another_part(mention: Mention, one: Derivation, ledger: Ledger) -> bool:
     """In `120 (8%)`, the share is that of the 120."""
     if one.formula is not formulas.SHARE or not mention.previous or not re.search(r"\d ?\($", mention.figure.before):
         return False
@@ -119,7 +118,8 @@ def from_own_figures(search: Search, neighbours: Sequence[Mention], ledger: Ledg
     mention = search.mention
     others = [one for one in neighbours if one is not mention and one.joint != "±" and one in ledger.links]
     derivations = deriver(mention)
-    for is_sentence in (True, False):
+    is_derivable = mention.unit == PERCENT or formulas_allowed(mention, mention.unit.kind)
+    for is_sentence in (True, False) if is_derivable and len(others) > 1 else ():
         same = (
             one
             for one in others
@@ -127,8 +127,8 @@ def from_own_figures(search: Search, neighbours: Sequence[Mention], ledger: Ledg
         )
         operands = [shown_operand(one, ledger) for one in same]
         found = [one for a, b in permutations(operands, 2) if a.kind == b.kind for one in derivations(a, b)]
-        fitting = [one for one in found if one.fits(mention) and not belies(mention, one, ledger.index)]
-        fitting = [one for one in fitting if not _is_of_another_part(mention, one, ledger)]
+        fitting = [one for one in found if one.fits(mention) and not belies(mention, one.leaves, ledger.index)]
+        fitting = [one for one in fitting if not is_of_another_part(mention, one, ledger)]
         if fitting and not is_sentence and names_a_stored_value(search):
             break
         if fitting and chance.odds(mention.figure) * coincidences(mention, found) <= _RISK_OWN / (
@@ -158,23 +158,23 @@ def _tie_restated(mention: Mention, restated: Derivation, ledger: Ledger) -> Non
     ledger.tie(mention, restated.a.base, factor, ("own arithmetic",), leaf=restated.a.leaf)
 
 
-def against_own_figures(mention: Mention, neighbours: Sequence[Mention], ledger: Ledger) -> None:
-    """Tie a figure to its sentence's arithmetic although it does not close, if nothing else can be meant."""
+def against_own_figures(mention: Mention, neighbours: Sequence[Mention], ledger: Ledger) -> bool:
+    """Tie a figure to its sentence's arithmetic although it does not close. Says whether nothing else can be meant."""
     if fraction := _fraction_beside(mention):
         part, whole = (shown_operand(one, ledger) for one in fraction)
         exact = Derivation(formulas.SHARE, part._replace(shown=(part.value,)), whole._replace(shown=(whole.value,)))
         if whole.value and (not exact.fits(mention) or all(one in ledger.links for one in fraction)):
             exact.tie(mention, ledger, "own arithmetic")
-        return
+        return True
     restated = _restated(mention, ledger) if mention.figure.before.endswith(("(", "equivalent to", " or")) else None
     if restated and chance.is_slip(mention.figure, restated.value(mention)):
         _tie_restated(mention, restated, ledger)
-        return
+        return True
     others = [one for one in neighbours if one is not mention and one.sentence == mention.sentence and one.joint != "±"]
     pairs = [(a, b) for a, b in permutations(others, 2) if a.unit.kind == b.unit.kind != "multiple"]
     tied = [(a, b) for a, b in pairs if a in ledger.links and b in ledger.links]
     if not tied or near(mention, words.DOUBT - {"previous", "last", "prior", "earlier", "vorjahr", "去年", "上年"}):
-        return
+        return False
     found = [one for a, b in tied for one in deriver(mention)(shown_operand(a, ledger), shown_operand(b, ledger))]
     shown = float(mention.figure.number.value)
     close = [one for one in found if shown and 1 / _NEAR_MISS < one.value(mention) / shown < _NEAR_MISS]
@@ -184,5 +184,22 @@ def against_own_figures(mention: Mention, neighbours: Sequence[Mention], ledger:
     if chance.digits(mention.figure) > 1:
         suspects = rounded or (slips if is_only_pair or chance.digits(mention.figure) > 2 else [])
         suspects = suspects or (close if is_only_pair and len(close) == 1 else [])
-        if suspects and not any(one.fits(mention) for one in found):
+        if suspects and not any(one.fits(mention) for one in found) and _is_about(mention, suspects[0], ledger):
             suspects[0].tie(mention, ledger, "own arithmetic")
+    return mention in ledger.ties
+
+
+def _is_about(mention: Mention, one: Derivation, ledger: Ledger) -> bool:
+    """In "A fell from 93 to 68, and B by 77%", the change is not that of A."""
+    return not ledger.wording.account(mention, one.formula.write(one.a, one.b)[0], None).qualifiers
+
+
+def doubt_parts_above_wholes(mentions: Iterable[Mention], ledger: Ledger) -> None:
+    """In `900 of 40 requests` both may be in the data, and yet they have changed places."""
+    for whole in mentions:
+        part = whole.previous
+        if not part or whole.joint != "/" or not whole.figure.before.endswith(" of"):
+            continue
+        if part.unit == whole.unit == PLAIN and part.figure.number.value > whole.figure.number.value:
+            for one in filter(ledger.is_right, (part, whole)):
+                ledger.doubt(one)

@@ -1,45 +1,98 @@
-"""Whether a comparison's words agree with its operands: "A is 2× faster than B" needs B, and A must be the faster."""
+"""Whether a comparison's words agree with the data: "A is 2× faster than B" needs B, and A must be the faster."""
 
 from __future__ import annotations
 
 import re
+from itertools import permutations
 
 from relcon.figures import words
+from relcon.figures.clauses import own_phrase
 from relcon.figures.find import Mention
-from relcon.figures.formulas import Derivation
 from relcon.figures.index import Index
 from relcon.figures.names import spelt, words_of
+from relcon.figures.search import Search
 
-_WAY = r"\W*(?:[x×%]|times\b)?\s*(?P<way>[a-z]+) (?P<what>(?:[\w-]+ ){0,3}?)than "
-_AGAINST = r"than|over|vs\.?|versus|against|above|below|(?:relative|compared) (?:to|with)"
-_OTHER = rf"[^\d,;:()]{{0,40}}?\b(?:{_AGAINST}) ([^,;:()]{{1,40}})"
+_AGAINST = r"than|over|vs\.?|versus|against|above|below|as|(?:relative|compared) (?:to|with)"
+_OTHER = rf"[^\d,;:()]{{0,40}}?\b(?:{_AGAINST}) (?!\w+ as )([^,;:()]{{1,40}})"
+_WAY_AFTER = (
+    r"\W*(?:[x×%]|times\b)?\s*(?:as )?(?P<way>[a-z-]+)\b ?(?P<what>(?:[\w-]+ ){0,3}?)(?:than|over|as|vs|$|\W|[a-z])"
+)
+_WAY_BEFORE = r"\b(?P<way>faster|slower)(?P<what>) than (?P<other>[^,;:()]{1,40}) by\D{0,15}$"
+_MOST_TIMES = 24
+_SAME_RATIO = 1.05
 
 
 def compared_with(mention: Mention, index: Index) -> set[str]:
     """The data's words for the B of "2× faster than B"."""
-    said = re.match(_OTHER, mention.figure.after)
-    return set(index.vocabulary.weights(re.split(r" (?:and|but|at|on|for|in|with) ", said[1])[0])) if said else set()
+    earlier = re.search(_WAY_BEFORE, mention.figure.before)
+    said = earlier["other"] if earlier else (found := re.match(_OTHER, mention.figure.after)) and found[1]
+    return set(index.vocabulary.weights(re.split(r" (?:and|but|at|on|for|in|with) ", said)[0])) if said else set()
 
 
-def belies(mention: Mention, found: Derivation, index: Index) -> bool:
-    said = re.match(_WAY, mention.figure.after)
-    if not said or found.a.leaf is None or found.b.leaf is None or min(found.a.value, found.b.value) < 0:
+def _subject(mention: Mention, index: Index) -> set[str]:
+    return set(index.vocabulary.weights(own_phrase(re.sub(_WAY_BEFORE, "", mention.figure.before))))
+
+
+def _way(mention: Mention) -> tuple[str, str]:
+    """The comparative, and what it is said of: `less` and `memory`."""
+    said = re.search(_WAY_BEFORE, mention.figure.before) or re.match(_WAY_AFTER, mention.figure.after)
+    return (said["way"], said["what"]) if said else ("", "")
+
+
+def belies(mention: Mention, leaves: tuple[int | None, int | None] | None, index: Index) -> bool:
+    """Whether a comparison of two leaves is said of other things, or the wrong way round."""
+    (way, what), (a, b) = _way(mention), leaves or (None, None)
+    is_said = way in words.FASTER | words.SLOWER | words.MORE | words.LESS
+    if not is_said or a is None or b is None or min(index.values[a], index.values[b]) < 0:
         return False
-    other = compared_with(mention, index)
-    first, second = index.words(found.a.leaf), index.words(found.b.leaf)
-    is_first, is_second = len(other & (first - second)), len(other & (second - first))
-    if is_first == is_second:
-        return not other & (first | second) and any(word.isalpha() and word in index.groups_called for word in other)
-    own, theirs = (found.b, found.a) if is_first > is_second else (found.a, found.b)
-    is_more = _says_more(said["way"], said["what"], own.kind, first & second)
-    return is_more is not None and is_more != (own.value > theirs.value)
+    other, first, second = compared_with(mention, index), index.words(a), index.words(b)
+    lead = len(other & (first - second)) - len(other & (second - first))
+    if not lead and not other & (first | second) and any(one.isalpha() and one in index.groups_called for one in other):
+        return True
+    if not lead and other:
+        subject = _subject(mention, index)
+        lead = len(subject & (second - first)) - len(subject & (first - second))
+    own, theirs = (b, a) if lead > 0 else (a, b)
+    is_more = _says_more(way, what, index.fields[own].unit.kind, first & second) if lead else None
+    return is_more is not None and is_more != (_size(own, index) > _size(theirs, index))
+
+
+def _size(leaf: int, index: Index) -> float:
+    return index.values[leaf] * index.fields[leaf].unit.size
 
 
 def _says_more(way: str, what: str, kind: str, named: set[str]) -> bool | None:
     """Whether the subject is said to have the larger value. None if the words may be about another quantity."""
-    if way in ("faster", "slower"):
-        is_rate = kind == "rate" or kind.endswith("/s") or (not kind and "throughput" in named)
-        is_time = kind == "time" or (not kind and not spelt(words.DURATIONS).isdisjoint(named))
-        return (way == "faster") == is_rate if is_rate != is_time else None
-    is_about_it = not what or not named.isdisjoint(words_of(what))
-    return way in words.MORE if is_about_it and way in words.MORE | words.LESS else None
+    if way in words.FASTER | words.SLOWER:
+        is_rate = (
+            kind == "rate" or kind.endswith("/s") or (not kind and not named.isdisjoint(("throughput", "speedup")))
+        )
+        is_time = kind == "time" or (not kind and not spelt(words.DURATIONS | words.SLOWER).isdisjoint(named))
+        return (way in words.FASTER) == is_rate if is_rate != is_time else None
+    return way in words.MORE if not what or not named.isdisjoint(words_of(what)) else None
+
+
+def belies_ratio(search: Search, leaf: int) -> bool:
+    """Whether a stored speed-up is said the wrong way round, going by the times behind it or else by its names."""
+    mention, index = search.mention, search.index
+    way, named = _way(mention)[0], index.words(leaf)
+    if way not in words.FASTER | words.SLOWER or named.isdisjoint(spelt(words.RATIOS | words.SLOWER)):
+        return False
+    other, subject = compared_with(mention, index), _subject(mention, index)
+    times = [one for one in search.leaves if index.values[one] > 0 and index.words(one) & (other ^ subject)]
+    for a, b in permutations(sorted(times, key=search.score, reverse=True)[:_MOST_TIMES], 2):
+        ratio = _size(a, index) / _size(b, index) / (index.values[leaf] or 1)
+        is_told = bool((index.words(a) ^ index.words(b)) & other)
+        is_speed = _says_more(way, "", index.fields[a].unit.kind, index.words(a) & index.words(b)) is not None
+        if is_told and is_speed and 1 / _SAME_RATIO < ratio < _SAME_RATIO:
+            return belies(mention, (a, b), index)
+    # A speed-up belongs to its row, or to what its key names before `vs`.
+    key, _, base = re.sub(r"(?i)[_ /-](?:vs|versus|over|against|than)[_ .-]", "|", index.fields[leaf].steps).partition(
+        "|"
+    )
+    rows = (name for group in index.groups[leaf].lineage() for name in group.names)
+    owner = {*words_of(key), *(word for name in rows for word in name.words)} - spelt(words.RATIOS | words.SLOWER)
+    against = set(words_of(base))
+    lead = len(subject & owner) + len(other & against) - len(other & owner) - len(subject & against)
+    stores_gain, stores_loss = (not named.isdisjoint(spelt(one)) for one in (words.FASTER, words.SLOWER))
+    return stores_gain != stores_loss and (way in words.FASTER) != (stores_gain == (lead >= 0))

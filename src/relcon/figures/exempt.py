@@ -46,7 +46,10 @@ def is_exempt(block: str, written: Written, last_stop: int, is_heading: bool) ->
 
 def _is_inside_name(before: str, text: str, after: str, written: Written) -> bool:
     if "{" in before and re.search(r"[_^]\{[^{}]*\Z", before):
-        return True  # a subscript or an exponent
+        # A subscript or an exponent, unless it is one of the two errors in `249^{+20}_{-21}`.
+        return not re.search(
+            r"\d[_^]\{[-+−][\d.]+\}[_^]\{[-+−][\d.]+\}", (before + text + after)[max(len(before) - 20, 0) :]
+        )
     tail = "" if before.endswith(" ") else re.split(r"[\s(（，。]", before)[-1]
     head = "" if after.startswith(" ") else re.split(r"[\s)），。]", after, maxsplit=1)[0]
     if tail:

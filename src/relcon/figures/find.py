@@ -204,8 +204,12 @@ class _Finder:
             second.joint = "range"
             if second.figure.relation == "about" and between == "~":
                 second.figure = second.figure._replace(relation="=")
+        elif not first.table and _are_ends(first.figure, between, second.figure):
+            second.joint = "range"
         elif between in ("/", "of", "out of", "of the", "von"):
             second.joint = "/"
+        elif second.unit == PLAIN != first.unit and _leaves_out_its_unit(second.figure):
+            second.unit = first.unit
         if second.joint in ("±", "range"):
             has_own_unit = first.stop > first.end
             if second.unit == PLAIN:
@@ -214,17 +218,31 @@ class _Finder:
                 first.unit = second.unit
 
 
+def _are_ends(first: Figure, between: str, second: Figure) -> bool:
+    """Those of `[6.9, 7.1]`, or of "between 80 and 86"."""
+    is_bracketed = not between and first.before.endswith("[") and second.after.startswith("]")
+    return is_bracketed or (between == "and" and re.search(r"\bbetween\b\D{0,10}$", first.before) is not None)
+
+
+def _leaves_out_its_unit(figure: Figure) -> bool:
+    """As the second does in "8.0 minutes, down from 23.9"."""
+    is_contrast = re.search(r"\b(?:from|against|versus|vs\.?|previously|another|instead of|gegenüber)$", figure.before)
+    return bool(is_contrast) and not figure.after[:1].isalpha()
+
+
 def _unit(number: Number, after: str) -> Unit:
     if number.percent:
         return PERCENT
     if re.match(r"(?:[×xX]|\\times)(?![A-Za-z]| ?\d)|times\b|-?(?:fold|fach|mal)|倍", after):
         return MULTIPLE if number.step < 1 or not after.startswith("-fold") else PLAIN
-    if re.match(r"pp\b|percentage.points?|points? (?:above|below|higher|lower|over)|Prozentpunkt|个百分点", after):
+    if re.match(r"pp\b|percentage.points?|points? (?:above|below|higher|lower|over)|Prozent|个百分点", after):
+        return PERCENT
+    if number.step < 1 and re.match(r"(?:points?|pts?)\b", after):
         return PERCENT
     if number.possible_magnitudes and number.word in ("K", "M", "G"):
         rest = re.match(r"\w ?(\w*/\w+)", after)
         return magnified((rest and unit_of(rest[1])) or PLAIN, number.possible_magnitudes[0])
-    if rate := re.match(r"([^\W\d]+) (?:per|a) (second|minute|hour)", after):
+    if rate := re.match(r"([^\W\d]+) (?:per|an?) (second|minute|hour)", after):
         return unit_of(f"{rate[1]}/{rate[2]}") or PLAIN
     return unit_of(number.word) or unit_of(number.unit or "") or PLAIN
 

@@ -84,6 +84,10 @@ class Derivation(NamedTuple):
     b: Operand
     scale: Fraction = UNSCALED
 
+    @property
+    def leaves(self) -> tuple[int | None, int | None]:
+        return self.a.leaf, self.b.leaf
+
     def _multiple(self, mention: Mention) -> Fraction:
         return self.scale / _size(mention.unit) if self.formula.has_unit else self.scale
 
@@ -114,6 +118,7 @@ class Derivation(NamedTuple):
     def tie(self, mention: Mention, ledger: Ledger, *evidence: Evidence) -> None:
         base, factor = self.formula.write(self.a, self.b)
         ledger.tie(mention, base, factor * self._multiple(mention), evidence)
+        ledger.operands[mention] = self.leaves
         if self.closes(mention):
             allow_rounding(mention, ledger)
 

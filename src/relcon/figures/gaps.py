@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from itertools import product
 
-from relcon.figures import chance, prose
+from relcon.figures import chance
 from relcon.figures.arithmetic import PERCENTILES
 from relcon.figures.context import pair_of
 from relcon.figures.find import Mention
 from relcon.figures.lattice import HITS, Chosen, Lattice, Spot
-from relcon.figures.search import TIED, Candidate
+from relcon.figures.search import OUTNAMED_BY_KIN, PARTLY, TIED, Candidate
 
 # How much of a cell's column, and of its row, must be tied before they can speak for it.
 _OF_COLUMN, _OF_ROW = 0.5, 0.3
@@ -82,7 +82,7 @@ def extend(cells: Lattice, good: Chosen) -> bool:
             found, votes = wanted
             is_backed = cells.share(spot, 0, good) > 0 and len(cells.line(spot, 0)) > 1
             is_misnamed = spot in cells.misnamed and cells.misnamed[spot].leaf == found.leaf
-            is_said = cells.searches[spot].quantity(found.leaf) >= prose.PARTLY
+            is_said = cells.searches[spot].quantity(found.leaf) >= PARTLY
             if _is_enclosed(cells, spot, good, votes) or (not is_misnamed and (votes or is_backed or is_said)):
                 good[spot] = found
     return len(good) > count
@@ -96,10 +96,10 @@ def explain(cells: Lattice, spot: Spot, good: Chosen) -> tuple[Candidate, bool] 
     found, votes = wanted
     if None in search.figure.interval:
         return (found, True) if votes else None
-    least = cells.naming(spot, found.leaf) + (prose.OUTNAMED_BY_KIN if votes else -prose.OUTNAMED_BY_KIN)
+    least = cells.naming(spot, found.leaf) + (OUTNAMED_BY_KIN if votes else -OUTNAMED_BY_KIN)
     hits = [hit for hit in search.hits[:HITS] if cells.naming(spot, hit.leaf) > least]
     is_enclosed = _is_enclosed(cells, spot, good, votes)
-    others = [hit.leaf for hit in hits if not is_enclosed or prose.stands_alone(search, hit, {})]
+    others = [hit.leaf for hit in hits if not is_enclosed or cells.stands_alone(spot, hit)]
     has_other_source = any(not votes or cells.prefers(spot, leaf, found.leaf) for leaf in others)
     above = (cells.searches[mate].mention for mate in cells.mates(spot, 0, good)[:1])
     is_odd_range = _is_range(search.mention) and not all(map(_is_range, above))

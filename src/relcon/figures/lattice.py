@@ -10,10 +10,10 @@ from itertools import product
 from relcon.figures import prose
 from relcon.figures.context import Contexts
 from relcon.figures.grids import ShownTable
-from relcon.figures.index import Group, Index
+from relcon.figures.index import Group
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import words_of
-from relcon.figures.search import TIED, Candidate, Hearing, Search
+from relcon.figures.search import FULLY, OUTNAMED_BY_KIN, TIED, Candidate, Hearing, Search
 
 Spot = tuple[int, int, int]  # row, column, part
 Chosen = dict[Spot, Candidate]
@@ -24,10 +24,11 @@ _REACH = 3  # cells of its row, and of its column, that a cell is compared with
 
 
 class Lattice:
-    def __init__(self, table: ShownTable, searches: dict[Spot, Search], contexts: Contexts, index: Index) -> None:
+    def __init__(self, table: ShownTable, searches: dict[Spot, Search], contexts: Contexts, ledger: Ledger) -> None:
         self.table = table
         self.searches = searches
-        self.index = index
+        self._ledger = ledger
+        self.index = index = ledger.index
         self.by_row = {row: Hearing(index, contexts.row(table, row)) for row, _, _ in searches}
         self.by_column = {column: Hearing(index, contexts.column(table, column)) for _, column, _ in searches}
         self._lines: dict[tuple[int, int, int], list[Spot]] = defaultdict(list)
@@ -114,6 +115,9 @@ class Lattice:
             options.append(search.candidate(leaf))
         return next((one for one in options if one and one.fits), options[0])
 
+    def stands_alone(self, spot: Spot, found: Candidate) -> bool:
+        return prose.stands_alone(self.searches[spot], found, self._ledger)
+
     def naming(self, spot: Spot, leaf: int) -> float:
         """How well a cell's row and column name a leaf. Captions and headings are left out: they name much else."""
         return self.by_row[spot[0]].score(leaf) + self.by_column[spot[1]].score(leaf)
@@ -129,7 +133,7 @@ class Lattice:
     def better_named_kin(self, spot: Spot, leaf: int) -> int | None:
         index, row, column = self.index, self.by_row[spot[0]], self.by_column[spot[1]]
         field, own = index.fields[leaf], index.groups[leaf]
-        best, most = None, row.group(own) + column.group(own) + prose.OUTNAMED_BY_KIN
+        best, most = None, row.group(own) + column.group(own) + OUTNAMED_BY_KIN
         for group in (*row.best_groups, *column.best_groups):
             if group.shape == own.shape and (score := row.group(group) + column.group(group)) > most:
                 rival = index.leaf_of(group, field)
@@ -149,7 +153,7 @@ class Lattice:
     def _heads(self, spot: Spot, rival: int, leaf: int) -> bool:
         """Whether a heading names the rival's row. One that names the field does so only by a further, whole word."""
         column = self.by_column[spot[1]]
-        is_further = column.singles_out(rival, leaf) or column.quantity(leaf) < prose.FULLY
+        is_further = column.singles_out(rival, leaf) or column.quantity(leaf) < FULLY
         return is_further and _names_better(column, rival, leaf)
 
     def _is_anothers(self, spot: Spot, group: Group) -> bool:
@@ -175,7 +179,7 @@ class Lattice:
         known = {word for name in names for word in (*name.words, name.initials.lower())}
         label = re.sub(r"\([^()]{1,5}\)", "", " ".join(self.table.row_labels[spot[0]][:2]))
         is_file = not group.names and row.group(group) > 0.5
-        is_said = self.searches[spot].unsaid_row(leaf) == 0 or row.quantity(leaf) >= prose.FULLY or is_file
+        is_said = self.searches[spot].unsaid_row(leaf) == 0 or row.quantity(leaf) >= FULLY or is_file
         return is_said and all(word in known for word in words_of(label))
 
 

@@ -11,11 +11,13 @@ from typing import NamedTuple
 from relcon.figures import chance
 from relcon.figures.arithmetic import addresses, evaluate
 from relcon.figures.find import Mention
-from relcon.figures.index import Index
+from relcon.figures.index import Field, Group, Index
+from relcon.figures.names import Name
 from relcon.figures.records import Evidence, Expression, Figure, Tie
 from relcon.figures.scales import scaled
 from relcon.figures.search import Candidate
 from relcon.figures.sources import Sources
+from relcon.figures.wording import Wording
 from relcon.model.errors import InputError
 
 
@@ -41,9 +43,15 @@ class Ledger:
         self._sources = sources
         self.ties: dict[Mention, Tie] = {}
         self.links: dict[Mention, Link] = {}
-        self.shown: dict[int, None] = {}  # the leaves that some figure states rightly
+        self.wording = Wording(index, self.is_right)
+        self.shown: dict[int, list[Mention]] = {}  # the leaves that some figure states rightly
+        self.records_shown: dict[Group, Mention] = {}  # the first such figure, which is a cell if there is one
+        self.fields_shown: dict[Field, Mention] = {}
+        self.drawn_on: set[tuple[tuple[str, ...], object]] = set()  # each section's leaves, records, fields and files
+        self.spoken_of: set[Name] = set()  # the names of the rows and objects that sentences draw on
+        self.worked_out: list[Mention] = []  # the figures that are right, and have more than a leaf for their source
         self.in_tables: set[tuple[object, int]] = set()  # those that a table's cells state, each with its table
-        self.operands: dict[Mention, tuple[int | None, int | None]] = {}  # the leaves behind a table's ratios
+        self.operands: dict[Mention, tuple[int | None, int | None]] = {}  # the leaves behind a comparison
         self._ordered: dict[tuple[Expression, ...], list[Decimal]] = {}
         self._by_digits: dict[str, list[int]] = {}
         self.quoted: dict[tuple[str, str], float] = defaultdict(float)  # the results that a document takes from a file
@@ -66,21 +74,43 @@ class Ledger:
         except InputError:
             return  # such as the mean of a column that also holds words
         fits = figure.interval.holds(tie.expected)
-        if figure.number.alternative is not None and not fits and "aligned table" not in evidence:
-            tie = tie._replace(certain=False)  # 1,234 may have been misread, unless its column reads so too
+        if certain and not self._is_borne_out(mention, base, leaf, fits, evidence):
+            tie = tie._replace(certain=False)
         self.ties[mention] = tie
         self.links.pop(mention, None)
-        if tie.certain and not figure.is_doubtful:
-            self.links[mention] = Link(base, factor, float(tie.expected), leaf, fits)
-        if tie.certain and fits and leaf is not None and not figure.is_doubtful:
-            self.shown[leaf] = None
-            if mention.is_value_cell:
-                self.in_tables.add((mention.table, leaf))
-            for form in _blurred(figure):
-                self._by_digits.setdefault(form, []).append(leaf)
-            self.quoted[figure.path, self.index.groups[leaf].path] += chance.telling(self.index.values[leaf]) * (
-                chance.digits(figure) > 2
-            )
+        if not tie.certain or figure.is_doubtful:
+            return
+        self.links[mention] = Link(base, factor, float(tie.expected), leaf, fits)
+        if fits and leaf is not None:
+            self._show(mention, leaf)
+        elif fits and None not in figure.interval:
+            self.worked_out.append(mention)
+
+    def _show(self, mention: Mention, leaf: int) -> None:
+        figure, group, field = mention.figure, self.index.groups[leaf], self.index.fields[leaf]
+        self.shown.setdefault(leaf, []).append(mention)
+        self.records_shown.setdefault(group, mention)
+        self.fields_shown.setdefault(field, mention)
+        self.drawn_on.update((mention.passage.headings, one) for one in (leaf, group, field, group.path))
+        self.wording.heed(mention)
+        if mention.is_value_cell:
+            self.in_tables.add((mention.table, leaf))
+        else:
+            self.spoken_of.update(name for one in group.lineage() for name in one.names)
+        for form in _blurred(figure):
+            self._by_digits.setdefault(form, []).append(leaf)
+        if chance.digits(figure) > 2:
+            self.quoted[figure.path, group.path] += chance.telling(self.index.values[leaf])
+
+    def _is_borne_out(
+        self, mention: Mention, base: Expression, leaf: int | None, fits: bool, evidence: tuple[Evidence, ...]
+    ) -> bool:
+        """Whichever stage proposes a source, the figure's own words have the last say."""
+        if fits:
+            return leaf is None or not self.wording.speaks_against(mention, leaf)
+        if mention.figure.number.alternative is not None and "aligned table" not in evidence:
+            return False  # 1,234 may have been misread, unless its column reads so too
+        return "own arithmetic" in evidence or self.wording.may_blame(mention, base, leaf)
 
     def doubt(self, mention: Mention) -> None:
         self.ties[mention] = self.ties[mention]._replace(certain=False)

@@ -131,6 +131,10 @@ class Vocabulary:
         for word in self._known:
             if len(word) > _SHORTEST_CLIP and word.isalpha():
                 self._longer[word[:_SHORTEST_CLIP]].append(word)
+        self._contracted: dict[str, list[tuple[str, str]]] = defaultdict(list)  # `fwd` and `ctl`, by first letter
+        for word in self._known:
+            if re.fullmatch("[a-z][b-df-hj-np-tv-z]{2,3}", word) and word not in _synonyms():
+                self._contracted[word[0]].append((word, ".*".join(word)))
         self._meanings: dict[str, Weights] = {}
         self._learnt: dict[str, Weights] = {}
         self._said = lru_cache(maxsize=65536)(self._say)  # neighbouring figures hear the same words
@@ -152,6 +156,10 @@ class Vocabulary:
             if word not in self._known:
                 longer = self._longer.get(word[:_SHORTEST_CLIP], ())[:50]
                 meant |= {other: _CLIPPED for other in longer if other.startswith(word)}
+                shorter = self._contracted.get(word[0], ())[:50] if len(token) > 4 else ()
+                meant |= {other: _CLIPPED for other, letters in shorter if re.fullmatch(f"{letters}.?", word)}
+            if token.istitle() and (month := words.MONTH_NUMBERS.get(token.lower())):
+                meant[month] = 1.0
         return self._learnt.get(word, {}) | {word: weight for word, weight in meant.items() if word in self._known}
 
     def learn(self, label: str, meant: set[str]) -> None:

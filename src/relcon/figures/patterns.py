@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 
-from relcon.figures import chance, prose, words
+from relcon.figures import chance, words
 from relcon.figures.arithmetic import addresses
 from relcon.figures.context import says
 from relcon.figures.find import Mention
@@ -17,6 +17,7 @@ from relcon.figures.index import PORTION
 from relcon.figures.lattice import Chosen, Lattice, Spot
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import spelt, words_of
+from relcon.figures.search import FULLY, PARTLY
 from relcon.figures.spreads import spread_words
 from relcon.figures.totals import is_total
 
@@ -49,20 +50,20 @@ def _is_borne_out(cells: Lattice, spot: Spot, held: Chosen, elsewhere: set[Hasha
         return False
     if _is_one_of_many(cells, spot, leaf):
         are_all = all(_is_one_of_many(cells, mate, held[mate].leaf) for mate in cells.mates(spot, 0, held))
-        if not are_all or not prose.stands_alone(search, held[spot], {}):
+        if not are_all or not cells.stands_alone(spot, held[spot]):
             return False
     if not all(_keeps_to_line(cells, spot, axis, held) for axis in (0, 1)):
         return False
     is_rare = chance.digits(search.figure) < 2 and cells.share(spot, 0, held) < _FEW
-    if is_rare and not prose.stands_alone(search, held[spot], {}):
+    if is_rare and not cells.stands_alone(spot, held[spot]):
         return False
     if len(cells.line(spot, 0)) <= _SHORT or _has_its_like(cells, spot, held):
         return True
     if cells.index.fields[leaf].aggregate and not _is_asked_for(cells, spot, leaf):
         return False
     if _quantity(cells, leaf) in elsewhere:
-        return cells.by_column[spot[1]].quantity(leaf) >= prose.FULLY
-    return _said(cells, spot, leaf) >= prose.PARTLY or prose.stands_alone(search, held[spot], {}) is not None
+        return cells.by_column[spot[1]].quantity(leaf) >= FULLY
+    return _said(cells, spot, leaf) >= PARTLY or cells.stands_alone(spot, held[spot])
 
 
 def _is_anothers(cells: Lattice, spot: Spot, held: Chosen) -> bool:
@@ -103,7 +104,7 @@ def _keeps_to_line(cells: Lattice, spot: Spot, axis: int, held: Chosen) -> bool:
     is_told = crossing.apart(leaf, example)[0] > 0 or (
         index.fields[leaf].aggregate != "" and _closes(cells, spot, axis)
     )
-    return theirs <= mine and is_told and (is_same_quantity or _said(cells, spot, leaf) >= prose.PARTLY)
+    return theirs <= mine and is_told and (is_same_quantity or _said(cells, spot, leaf) >= PARTLY)
 
 
 def _closes(cells: Lattice, spot: Spot, axis: int) -> bool:

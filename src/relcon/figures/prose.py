@@ -1,198 +1,267 @@
-"""Tie a figure to a leaf by the words around it.
-
-A value that matches is believed if no other leaf is clearly better named, and few others are named as well.
-"""
+"""Tie a figure to the value that explains it best: a leaf, an earlier figure, or a comparison of two leaves."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
 
-from relcon.figures import chance
+from relcon.figures import chance, derive, words
+from relcon.figures.blame import blame_by_wording, match_bound, may_be_blamed
+from relcon.figures.comparisons import comparisons_for
+from relcon.figures.context import near
+from relcon.figures.direction import belies, belies_ratio
 from relcon.figures.find import Mention
 from relcon.figures.ledger import Ledger
+from relcon.figures.names import word_of
 from relcon.figures.records import Evidence
-from relcon.figures.scales import PERCENT
-from relcon.figures.search import TIED, Candidate, Search
-from relcon.figures.spreads import spread_words
+from relcon.figures.scales import MULTIPLE, PERCENT
+from relcon.figures.search import FULLY, OUTNAMED_BY_KIN, PARTLY, Candidate, Search
+from relcon.figures.signs import Setting, is_ratio
+from relcon.figures.spreads import is_spread
+from relcon.figures.weighing import (
+    SURE_AT_FIRST,
+    SURE_TO_BLAME,
+    SURE_TO_TRACE,
+    WORTH_A_HINT,
+    Explanation,
+    Judge,
+    Kind,
+    Signs,
+    evidence_for,
+    weighed,
+)
 
-# How much of a quantity's name is said: see `Hearing.quantity`.
-FULLY, PARTLY = 0.7, 0.3
-# The chance of a coincidence that is accepted for a value that is named fully, partly, and not at all.
-_RISK_FULLY, _RISK_PARTLY, _RISK_UNNAMED = 0.2, 0.06, 0.015
-# By how much a rival must score higher: one of the same row or column, and any other.
-OUTNAMED_BY_KIN, _OUTNAMED = 0.33, 0.9
+_OUTNAMED = 0.9  # by how much a rival of another field must score higher
 # How near the words that tell a rival apart must stand: in the sentence, and nearer than the other leaf's.
-_SAID, _NEARER = 0.45, 0.2
-# What a leaf gains from sharing a row with another figure of its sentence or paragraph, or from being shown elsewhere.
-BESIDE, _NEARBY, SHOWN = 0.6, 0.3, 0.35
-LISTED = 0.6  # or from being its named row's value of a field that its neighbours show
-_TAKEN = -9.0  # what another figure of the sentence states is not what this one means
-_SAME_VALUE = 1e-4
-_NEIGHBOURS = 8
-_ROUND = 0.15  # a figure with greater odds than these is as common as 1 or 2
+_SAID, _NEARER, _PLAINLY_NEARER = 0.45, 0.2, 0.6
+_CERTAIN_HIT = 4  # rows of a column that give a figure by chance, if all are of its size
+_FAR_BEHIND = 1.5  # a leaf that scores so much lower than another of its kind needs more than its names
+_NEIGHBOURS, _RECENT = 8, 100
+_MOST: dict[Kind, int] = {"states": 6, "slip": 5, "stale": 2}  # the best-named leaves of each kind that are weighed
 
 
-def rival_of(search: Search, hit: Candidate, bonus: Mapping[int, float] = {}) -> Candidate | None:
-    """A leaf that gives something else, and that the words name clearly better."""
+def _rivalry(search: Search, hit: Candidate, setting: Setting) -> float:
+    """How much nearer than the hit's the words stand that name a better leaf, which gives something else."""
     index = search.index
     for rival in search.named:
         lead = rival.score - hit.score
         if lead <= OUTNAMED_BY_KIN:
             break
         field = index.fields[rival.leaf]
-        if (
-            rival.fits
-            or field.is_key
-            or bonus.get(rival.leaf, 0) < 0
-            or (field.aggregate and not field.is_tabled and not index.fields[hit.leaf].aggregate)
-        ):
+        is_lesser = field.aggregate and not field.is_tabled and not index.fields[hit.leaf].aggregate
+        if rival.fits or field.is_key or is_lesser or setting.is_taken(rival.leaf):
             continue
         theirs, own = search.apart(rival.leaf, hit.leaf)
         if theirs < max(_SAID, own + _NEARER):
             continue
-        if index.are_kin(rival.leaf, hit.leaf):
-            return rival
+        is_summed_up = index.fields[hit.leaf].aggregate and index.fields[hit.leaf].steps == field.steps
+        if is_summed_up or index.are_kin(rival.leaf, hit.leaf):
+            return theirs - own
         if search.quantity(rival.leaf) >= max(FULLY, search.quantity(hit.leaf) + PARTLY):
             is_beside, is_like = index.groups[rival.leaf] is index.groups[hit.leaf], search.is_like_in_size(rival)
             if (is_beside and (is_like or own > 0)) or (is_like and lead > _OUTNAMED):
-                return rival
-    return None
+                return theirs - own
+    return 0
 
 
-def _is_second_hand(search: Search, leaf: int) -> bool:
-    """One of very many values that nobody chose to record: a single sample, or a summary that relcon worked out."""
-    field = search.index.fields[leaf]
-    return search.is_sample(leaf) or (field.aggregate != "" and not field.is_tabled)
+def _is_bound_to_occur(search: Search, leaf: int, signs: Signs) -> bool:
+    """Whether it is one of so many rows, or summaries of some, that one gives the figure, and nothing picks it."""
+    if signs["summary not asked for"] and signs["summary of some rows"] and not signs["field shown"]:
+        return chance.digits(search.figure) < 4
+    if signs["shown"] or signs["record in sentence"] or signs["row said"] or signs["names its row"]:
+        return False
+    return chance.odds(search.figure) * len(search.index.leaves_in[search.index.fields[leaf]]) > _CERTAIN_HIT
 
 
-def _risk(search: Search, hit: Candidate, gain: float, is_best: bool) -> float:
-    """The chance of a coincidence that is accepted for a matching value."""
-    said, digits = search.quantity(hit.leaf), chance.digits(search.figure)
-    if is_best and (said >= FULLY or (gain >= BESIDE and said >= PARTLY and digits > 2)):
-        return _RISK_FULLY
-    is_guess = abs(hit.factor) != 1 and not search.index.fields[hit.leaf].unit.kind and search.mention.unit != PERCENT
-    is_guess = is_guess and not (gain and hit.score > gain)
-    is_placed = digits > 2 and search.group(search.index.groups[hit.leaf]) > 1  # by two names of its file or row
-    if said >= PARTLY or gain > SHOWN or is_placed or (not is_guess and (gain or search.unsaid_row(hit.leaf) < 0.5)):
-        return (
-            _RISK_PARTLY if is_best else _RISK_UNNAMED * (2 if gain or not _is_second_hand(search, hit.leaf) else 0.5)
-        )
-    is_label = search.mention.table is not None and not search.mention.is_value_cell
-    return _RISK_UNNAMED / (3 if _is_second_hand(search, hit.leaf) else 1) if digits > 2 and not is_label else 0
+def _is_one_for_several(search: Search, leaf: int) -> bool:
+    """ "A and B together" do not have the value of A alone."""
+    before, index = search.figure.before, search.index
+    joined = " and " in before and re.search(r"(\w+) and (\w+) (?:together|combined|jointly)\b\D*$", before)
+    both = [index.groups_called.get(word_of(one), ()) for one in joined.groups()] if joined else []
+    return sorted(index.groups[leaf] in called for called in both if called) == [False, True]
 
 
-def _ahead(search: Search, hit: Candidate, bonus: Mapping[int, float]) -> list[Candidate]:
-    """The values of like size that a reader would sooner expect here."""
+def _may_be_source(search: Search, leaf: int) -> bool:
+    field, is_short = search.index.fields[leaf], chance.digits(search.figure) < 4
+    if search.mention.joint == "±" and is_short and not is_spread(search.index, leaf):
+        return False
+    if search.mention.is_value_cell and is_short and search.is_sample(leaf):
+        return False  # a cell near a mean is near one of its samples too
+    if field.aggregate in ("stdev", "pstdev") and "std" not in search.weights and not search.mention.table:
+        return False
+    names = [name.words for name in search.index.groups[leaf].names]
+    if field.aggregate and (("no",) in names or ("fals",) in names) and not near(search.mention, words.NEGATIONS):
+        return False  # the rows that say no to a word are not what that word stands for
+    if search.mention.unit == MULTIPLE and chance.digits(search.figure) < 3 and not is_ratio(search.index, leaf):
+        return False
+    if _is_one_for_several(search, leaf):
+        return False
+    if field.is_key and field.name.words[-1:] == ("id",):
+        return False  # rows are numbered through, so some row has any small number
+    return search.mention.unit not in (MULTIPLE, PERCENT) or not belies_ratio(search, leaf)
+
+
+def _evidence(kind: Kind, signs: Signs) -> tuple[Evidence, ...]:
+    reason: Evidence = "too precise for chance"
+    if signs["record in sentence"]:
+        reason = "same record"
+    elif signs["shown"]:
+        reason = "repeats a figure"
+    elif signs["quantity said"] >= PARTLY or signs["row said"]:
+        reason = "names agree"
+    return evidence_for(kind, reason)
+
+
+def _is_qualified(setting: Setting, leaf: int, signs: Signs) -> bool:
+    """Two digits and the name `purity` do not make a figure the `recycled` purity, if nothing else speaks for it."""
+    if chance.digits(setting.mention.figure) > 2 or signs["shown"] or signs["record in sentence"] or signs["row said"]:
+        return False
+    return not setting.mention.table and setting.ledger.wording.modifies(setting.mention, leaf)
+
+
+def _tie_leaf(setting: Setting, found: Candidate, kind: Kind, signs: Signs, certain: bool) -> None:
+    mention, ledger = setting.mention, setting.ledger
+    if kind == "states":
+        if certain and ledger.gives(mention, found) and not _is_qualified(setting, found.leaf, signs):
+            ledger.tie_leaf(mention, found, *_evidence(kind, signs))
+        elif not certain:
+            ledger.tie_leaf(mention, found, "value matches", certain=False)
+    else:
+        certain = certain and may_be_blamed(setting, found)
+        ledger.tie_leaf(mention, found, *_evidence(kind, signs), certain=certain)
+
+
+def _from_leaves(setting: Setting, judge: Judge, pool: Sequence[Candidate], kind: Kind) -> list[Explanation]:
+    search, shown = setting.search, setting.ledger.shown
+    alike = (one for one in pool if one.fits == (kind == "states") and judge.kind(one.value) == kind)
+    first = list(islice((one for one in alike if _may_be_source(search, one.leaf)), _MOST[kind]))
     found = []
-    is_second_hand, gain = _is_second_hand(search, hit.leaf), bonus.get(hit.leaf, 0)
-    said = search.quantity(hit.leaf)
-    for one in search.named:
-        their_gain = bonus.get(one.leaf, 0)
-        if one.score + their_gain <= hit.score + TIED or one.fits or not search.is_like_in_size(one):
+    for one in (
+        *first,
+        *islice((one for one in alike if one.leaf in shown and _may_be_source(search, one.leaf)), _MOST[kind] // 2),
+    ):
+        if one.score < first[0].score - _FAR_BEHIND and one.leaf not in shown and not setting.is_beside(one.leaf):
             continue
-        if _is_second_hand(search, one.leaf) and not is_second_hand and not their_gain:
-            continue
-        theirs, own = search.apart(one.leaf, hit.leaf)
-        # Being shown elsewhere does not put a value ahead of one that the sentence names better.
-        is_favoured = their_gain > gain and theirs >= own and (own < _SAID or one.score > hit.score - gain)
-        is_other_quantity = said == 1 and search.quantity(one.leaf) < FULLY and not is_second_hand
-        if own < 1 and not is_other_quantity and (theirs > max(own, _SAID) or is_favoured or is_second_hand):
-            found.append(one)
+        signs = judge.signed(kind, one.value, setting.of_leaf(one))
+        if kind == "states":
+            signs["states: better named rival"] = rivalry = _rivalry(search, one, setting)
+            if rivalry >= _PLAINLY_NEARER or _is_bound_to_occur(search, one.leaf, signs) or _is_anothers(setting, one):
+                continue
+        found.append(Explanation(kind, one.value, signs, partial(_tie_leaf, setting, one, kind, signs)))
     return found
 
 
-def is_slip_of_another(search: Search, hit: Candidate) -> bool:
-    return any(chance.is_slip(search.figure, one.value) for one in _ahead(search, hit, {}))
+def _against(setting: Setting, judge: Judge, pool: Sequence[Candidate]) -> list[Explanation]:
+    return [*_from_leaves(setting, judge, pool, "slip"), *_from_leaves(setting, judge, pool, "stale")]
 
 
-def believed(search: Search, hit: Candidate, bonus: Mapping[int, float] = {}) -> Evidence | None:
-    """Why a matching value is no coincidence, if it is none."""
-    figure, gain = search.figure, bonus.get(hit.leaf, 0)
-    hit = hit._replace(score=hit.score + gain)
-    ahead = _ahead(search, hit, bonus)
-    if any(chance.is_slip(figure, one.value) for one in ahead) and (chance.digits(figure) > 2 or not gain):
-        return None  # a slip from a better-named value explains it as well
-    risk, odds, said = _risk(search, hit, gain, not ahead), chance.odds(figure), search.quantity(hit.leaf)
-    # A round number needs no luck if it is exactly what the one best-named leaf holds.
-    is_exact = hit.value == search.shown and not ahead and (odds < _ROUND or not _is_second_hand(search, hit.leaf))
-    is_singled_out = is_exact and said >= PARTLY and said + gain / 2 >= (_SAID if odds < _ROUND else FULLY)
-    if odds > risk and not is_singled_out:
-        return None
-    if search.coincidence(hit, bonus) > risk and not (is_singled_out and search.rivalry(hit, bonus) == 1):
-        return None
-    if gain:
-        return "same record" if gain > SHOWN else "repeats a figure"
-    return "names agree" if risk > _RISK_UNNAMED or said >= PARTLY else "too precise for chance"
+def _is_anothers(setting: Setting, found: Candidate) -> bool:
+    """Of 99.93% and 99.9% in one sentence, only the first is the value 99.93."""
+    mention = setting.mention
+    return mention.figure.relation == "=" and any(
+        other.unit == mention.unit
+        and other.figure.number.step < mention.figure.number.step
+        and other.figure.number.value != mention.figure.number.value
+        and chance.span(other.figure)[0] <= found.value <= chance.span(other.figure)[1]
+        for other in (mention.previous, mention.next)
+        if other
+    )
 
 
-def stands_alone(search: Search, hit: Candidate, bonus: Mapping[int, float]) -> Evidence | None:
-    """Why a matching value is the source, with no help from a table."""
-    if search.mention.joint == "±" and not is_spread(search, hit.leaf) and chance.digits(search.figure) < 4:
-        return None
-    if search.mention.is_value_cell and search.is_sample(hit.leaf) and chance.digits(search.figure) < 4:
-        return None  # a cell near a mean is near one of its samples too
-    if search.index.fields[hit.leaf].is_key and search.index.fields[hit.leaf].name.words == ("id",):
-        return None  # rows are numbered through, so some row has any small number
-    evidence = believed(search, hit, bonus)
-    return None if evidence is None or rival_of(search, hit, bonus) else evidence
-
-
-def may_match(search: Search) -> bool:
-    """A quick test: a figure as common as 1 or 2 is believed only if a well-named leaf holds exactly that."""
-    if chance.odds(search.figure) <= _RISK_FULLY:
-        return bool(search.hits)
-    return any(hit.value == search.shown and search.quantity(hit.leaf) >= PARTLY for hit in search.hits)
-
-
-def match(search: Search, ledger: Ledger, bonus: Mapping[int, float]) -> None:
-    hits = search.hits + [one for one in search.candidates(bonus) if one.fits and not _is_second_hand(search, one.leaf)]
-    for hit in sorted(dict.fromkeys(hits), key=lambda one: -one.score - bonus.get(one.leaf, 0))[:3]:
-        if (evidence := stands_alone(search, hit, bonus)) and ledger.gives(search.mention, hit):
-            ledger.tie_leaf(search.mention, hit, evidence)
-            return
-
-
-def is_spread(search: Search, leaf: int) -> bool:
-    return bool(spread_words(search.index, leaf)) and not search.index.fields[leaf].aggregate
-
-
-def bonuses(search: Search, ledger: Ledger, neighbours: Sequence[Mention]) -> dict[int, float]:
-    """What leaves gain from the figures that are already tied."""
-    index, mention = search.index, search.mention
-    known = [one.leaf for one in (*search.hits, *search.named)] + ledger.shown_nearly(mention.figure)
-    in_row: dict[int, float] = {}
-    fields = set()
-    for other in neighbours:
-        leaf = ledger.leaf(other)
-        if leaf is None or other is mention or other.table is not mention.table:
+def _from_repeats(setting: Setting, judge: Judge) -> Iterator[Explanation]:
+    """A figure that says again what was worked out for another, as in an abstract, takes its source."""
+    mention, ledger = setting.mention, setting.ledger
+    for first in ledger.worked_out[-_RECENT:]:
+        link = ledger.links.get(first)
+        is_alike = first.unit.kind in (mention.unit.kind, "") and (first.joint == "±") == (mention.joint == "±")
+        if not link or not is_alike or first is mention or (mention.table and first.table is mention.table):
             continue
-        if other.passage.headings == mention.passage.headings and other.unit.kind in (mention.unit.kind, "rate", ""):
-            fields.add(index.fields[leaf])
-        if other.at[0] == mention.at[0] and (mention.table or other.passage == mention.passage):
-            gain = BESIDE if mention.table or other.sentence == mention.sentence else _NEARBY
-            for beside in index.groups[leaf].leaves[: 10 * _NEIGHBOURS]:
-                in_row[beside] = max(in_row.get(beside, 0), gain)
-    # A list goes on with the same field of other rows, which it names. A contrast need not name them.
-    stated = [
-        leaf
-        for other in neighbours
-        if other.sentence == mention.sentence and other is not mention
-        if (leaf := ledger.leaf(other)) is not None
-    ]
-    columns = {(index.fields[one], index.groups[one].parent) for one in stated}
-    found = {}
-    for leaf in dict.fromkeys((*known, *in_row, *(kin for one in stated[-2:] for kin in index.next_of_kin(one)))):
-        is_listed = index.fields[leaf] in fields and search.unsaid_row(leaf) < 0.5
-        is_contrast = (index.fields[leaf], index.groups[leaf].parent) in columns
-        gain = max(in_row.get(leaf, 0), LISTED * is_listed, _NEARBY * is_contrast) + SHOWN * (leaf in ledger.shown)
-        if stated and any(
-            abs(index.values[leaf] - index.values[one]) <= abs(index.values[one]) * _SAME_VALUE for one in stated
-        ):
-            own = search.candidate(leaf)
-            gain = gain if own and own.fits else _TAKEN
-        if gain:
-            found[leaf] = gain
-    return found
+        factor = first.unit.sizes[0] / mention.unit.sizes[0] if first.unit.kind == mention.unit.kind else 1
+        factor *= -1 if link.value < 0 and setting.search.may_drop_sign else 1
+        value = link.value * float(factor)
+        if (kind := judge.kind(value)) and not belies(mention, ledger.operands.get(first), ledger.index):
+            signs = judge.signed(kind, value, setting.of_repeat(first) | {"repeat": 1.0})
+            signs["repeat: taken"] = float(first.sentence == mention.sentence)
+            evidence = evidence_for(kind, "repeats a figure")
+            yield Explanation(
+                kind, value, signs, partial(ledger.tie, mention, link.base, link.factor * factor, evidence)
+            )
+
+
+def _pool(setting: Setting, judge: Judge, is_last: bool) -> list[Candidate]:
+    search, ledger = setting.search, setting.ledger
+    leaves = [one.leaf for one in (*search.hits, *search.named)] + setting.leaves() + ledger.shown_nearly(search.figure)
+    for leaf in ledger.recent(_RECENT) if is_last else ():
+        link = ledger.links.get(ledger.shown[leaf][0])
+        leaves += [leaf] if link and judge.kind(link.value) in ("states", "slip") else []
+    found = search.candidates(leaves)
+    return [one for one in found if one.leaf in ledger.shown or not search.is_alias(one, search.hits)]
+
+
+def _repeats_a_result(setting: Setting, pool: Sequence[Candidate]) -> bool:
+    """Whether its paragraph rightly shows the same digits, or a sentence does and no name here speaks against it."""
+    search = setting.search
+    return chance.digits(search.figure) > 2 and any(
+        first.passage == search.mention.passage or _rivalry(search, one, setting) < _PLAINLY_NEARER
+        for one in pool
+        for first in (setting.ledger.shown.get(one.leaf, ()) if one.fits else ())
+        if not first.table
+    )
+
+
+def _named_exactly(search: Search) -> Candidate | None:
+    """A precise figure needs no weighing if its sentence says all of a leaf's names, and no other word of the data."""
+    if chance.digits(search.figure) < 4 or not search.hits or search.mention.unit == MULTIPLE:
+        return None
+    hit, index = search.hits[0], search.index
+    is_said = search.quantity(hit.leaf) >= FULLY and not search.unsaid_row(hit.leaf)
+    others = (word for word, weight in search.weights.items() if weight >= _SAID and word not in index.words(hit.leaf))
+    return hit if is_said and not any(others) and _may_be_source(search, hit.leaf) else None
+
+
+def match(search: Search, ledger: Ledger, neighbours: Sequence[Mention], is_last: bool = False) -> None:
+    """Before the last round, only a leaf that plainly gives the figure is taken."""
+    if (hit := _named_exactly(search)) and ledger.gives(search.mention, hit):
+        ledger.tie_leaf(search.mention, hit, "names agree")
+        return
+    setting, judge = Setting(search, ledger, neighbours), Judge(search.figure)
+    pool = _pool(setting, judge, is_last)
+    explanations = _from_leaves(setting, judge, pool, "states")
+    if not is_last and not explanations:
+        return
+    explanations += _against(setting, judge, pool)
+    if is_last and None not in search.figure.interval:
+        explanations += [*_from_repeats(setting, judge), *comparisons_for(setting, judge)]
+    stated, slip = weighed(explanations, setting.of_elsewhere(), judge.step) if explanations else (None, None)
+    if stated and stated.share >= (SURE_TO_TRACE if is_last else SURE_AT_FIRST):
+        stated.best.tie(True)
+    if not is_last or search.mention in ledger.ties:
+        return
+    derive.from_own_figures(search, neighbours, ledger)
+    if search.mention in ledger.ties or derive.against_own_figures(search.mention, neighbours, ledger):
+        return
+    if None in search.figure.interval:
+        match_bound(setting, pool)
+    elif not (stated and stated.share >= WORTH_A_HINT) and not _repeats_a_result(setting, pool):
+        # Any count below ten is one digit from any other.
+        if slip and slip.share >= SURE_TO_BLAME and (chance.digits(search.figure) > 1 or judge.step < 1):
+            slip.best.tie(True)
+        if search.mention not in ledger.links:
+            blame_by_wording(setting, pool)
+    hint = max(filter(None, (stated, slip)), key=lambda one: one.share, default=None)
+    if search.mention not in ledger.ties and hint and hint.share >= WORTH_A_HINT:
+        hint.best.tie(False)
+
+
+def stands_alone(search: Search, hit: Candidate, ledger: Ledger) -> bool:
+    """Whether a matching value is the source of a cell, with no help from its table."""
+    setting, judge = Setting(search, ledger, ()), Judge(search.figure)
+    if not (explanations := _from_leaves(setting, judge, [hit], "states")):
+        return False
+    stated, _ = weighed(explanations + _against(setting, judge, search.named), setting.of_elsewhere(), judge.step)
+    return stated is not None and stated.share >= SURE_TO_TRACE
 
 
 def around(mentions: Sequence[Mention], position: int) -> Sequence[Mention]:

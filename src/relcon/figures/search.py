@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain, islice
@@ -17,7 +17,7 @@ from relcon.figures.names import Weights, spelt
 from relcon.figures.scales import PERCENT, PLAIN, Unit, factors
 
 # Bounds on the work for one figure, whatever the size of the data.
-_MOST_BY_VALUE, _MOST_SAMPLED, _MOST_CALLED, _MOST_LEAVES = 40, 16, 200, 40
+_MOST_BY_VALUE, _MOST_CALLED, _MOST_LEAVES = 40, 200, 40
 _BEST_GROUPS, _BEST_FIELDS, _BEST_LEAVES = 8, 10, 48
 
 # What a name scores, next to 1 for a word of the figure's own label.
@@ -30,7 +30,8 @@ _ASKED = 0.15  # an aggregate that is asked for still yields to a stored value o
 _CAPTION, _SENTENCE = 0.3, 0.4  # the least weight of a word in each
 _LIKE_SIZE = 12  # a value further off than this factor is another quantity
 _LARGEST_SHARE = 10  # such as growth of 950%
-_CLOSE_STEPS = 25
+FULLY, PARTLY = 0.7, 0.3  # how much of a quantity's name is said: see `Hearing.quantity`
+OUTNAMED_BY_KIN = 0.33  # by how much a rival of the same row or column must score higher
 TIED = 0.1  # scores this close are equal
 
 
@@ -200,15 +201,16 @@ class Search(Hearing):
         self._must_be_exact = is_bare and abs(self.shown) < 10
         self._is_telling = chance.digits(self.figure) > 1
         self._scales: dict[Field, Scales] = {}
-        self._is_cell = mention.is_value_cell
+        # `77.2 mIoU` may be a share of 0.772, and a cell may leave its unit to the caption.
+        self._may_lack_unit = mention.is_value_cell or (self.figure.number.step < 1 and chance.digits(self.figure) > 2)
 
     @cached_property
-    def _may_drop_sign(self) -> bool:
+    def may_drop_sign(self) -> bool:
         return self.figure.text[:1].isdigit() and near(self.mention, words.DECLINE)
 
     def _factors(self, field: Field) -> Scales:
         if (found := self._scales.get(field)) is None:
-            allowed = _scales(self.mention.unit, field.unit, self._is_cell)
+            allowed = _scales(self.mention.unit, field.unit, self._may_lack_unit)
             if field.aggregate == "count" or (field.is_key and not field.unit.kind):
                 allowed = () if self.mention.unit.kind and not field.is_key else allowed[:1]
             elif (field.aggregate in PERCENTILES and field.aggregate not in self.weights) or (
@@ -230,7 +232,7 @@ class Search(Hearing):
         best, least = None, float("inf")
         for option, multiple in scales:
             value = stored * multiple
-            if (value < 0 < self.shown and self._may_drop_sign) or (value > 0 and self.figure.number.is_bracketed):
+            if (value < 0 < self.shown and self.may_drop_sign) or (value > 0 and self.figure.number.is_bracketed):
                 option, value = -option, -value
             if self._low <= value <= self._high and (factor or not self._must_be_exact or value == self.shown):
                 best = option, value, True
@@ -256,7 +258,7 @@ class Search(Hearing):
 
     @cached_property
     def _multiples(self) -> list[float]:
-        scales = (one for unit in self.index.units for one in _scales(self.mention.unit, unit, self._is_cell))
+        scales = (one for unit in self.index.units for one in _scales(self.mention.unit, unit, self._may_lack_unit))
         return list(dict.fromkeys(multiple for _, multiple in scales))
 
     @cached_property
@@ -285,14 +287,14 @@ class Search(Hearing):
         hits = [one for one in self.candidates(leaves) if one.fits]
         if self.mention.joint == "±":
             hits = [one for one in hits if not self.is_sample(one.leaf)]
-        return [one for one in hits if not self._is_alias(one, hits)]
+        return [one for one in hits if not self.is_alias(one, hits)]
 
     def _asks_for(self, field: Field) -> bool:
         """A caption may say what a table's samples were reduced to. Only nearer words can pick one of many rows."""
         is_of_samples = field.aggregate == "median" or field.steps.endswith("*")
         return self.weights.get(field.aggregate, 0) >= (_CAPTION if is_of_samples else _SENTENCE)
 
-    def _is_alias(self, hit: Candidate, hits: list[Candidate]) -> bool:
+    def is_alias(self, hit: Candidate, hits: list[Candidate]) -> bool:
         """A maximum that no word asks for is some row's value again, without the name that may speak against it."""
         index, field = self.index, self.index.fields[hit.leaf]
         if field.aggregate not in ("min", "max", "median") or self._asks_for(field) or field.is_tabled:
@@ -302,37 +304,3 @@ class Search(Hearing):
         same = (one.leaf for one in hits if one.value == hit.value and not self.is_sample(one.leaf))
         rows = (index.groups[leaf] for leaf in same if not index.fields[leaf].aggregate)
         return any("=" in row.step and not says(row.step, words.REPEAT_COLUMNS) for row in rows)
-
-    @cached_property
-    def _crowd(self) -> dict[int, float]:
-        """The leaves that may be of like size, each with the number of leaves that it stands for."""
-        low, high = chance.neighbourhood(self.figure)
-        stands_for: dict[int, float] = {}
-        for multiple in self._multiples:
-            sample, count = self.index.between(low / multiple, high / multiple, _MOST_SAMPLED)
-            stands_for |= dict.fromkeys(sample, count / max(len(sample), 1))
-        return stands_for | {one.leaf: 1.0 for one in self.named}
-
-    def _rivals(self, candidate: Candidate, bonus: Mapping[int, float]) -> dict[float, float]:
-        """The other values of like size that are named as well, each with the number that it stands for."""
-        least, (low, high) = candidate.score - TIED, chance.neighbourhood(self.figure)
-        is_count = candidate.value.is_integer() and self.figure.number.step >= 1  # fractions seldom pose as one
-        possible = (leaf for leaf in self._crowd if self.score(leaf) + _SAME_UNIT + bonus.get(leaf, 0) >= least)
-        return {
-            float(f"{one.value:.4g}"): self._crowd[one.leaf] / (4 if is_count and not one.value.is_integer() else 1)
-            for one in self.candidates(possible)
-            if one.score + bonus.get(one.leaf, 0) >= least and low <= abs(one.value) <= high
-            if not one.fits and one.leaf != candidate.leaf
-        }
-
-    def rivalry(self, candidate: Candidate, bonus: Mapping[int, float] = {}) -> float:
-        """How many different values of like size are named as well as this one, itself included."""
-        return 1 + sum(self._rivals(candidate, bonus).values())
-
-    def coincidence(self, hit: Candidate, bonus: Mapping[int, float]) -> float:
-        """The chance that some value, named as well as this one, gives the figure by accident."""
-        rivals = self._rivals(hit, bonus)
-        # Results cluster, so those close to the figure tell more than the average does.
-        reach = _CLOSE_STEPS * float(self.figure.number.step)
-        close = sum(count for value, count in rivals.items() if abs(value - self.shown) <= reach)
-        return max(chance.odds(self.figure) * (1 + sum(rivals.values())), close / (2 * _CLOSE_STEPS))

@@ -18,7 +18,7 @@ from relcon.figures.records import Call, Expression
 from relcon.figures.scales import PERCENT, factors
 
 _MOST_GROUPS, _MOST_LEAVES = 60, 200
-_Z_95 = Decimal("1.96")
+Z_95 = Decimal("1.96")
 
 
 class _Option(NamedTuple):
@@ -37,6 +37,10 @@ def spread_words(index: Index, leaf: int) -> set[str]:
     return index.words(leaf) & spelt(words.SPREAD)
 
 
+def is_spread(index: Index, leaf: int) -> bool:
+    return bool(spread_words(index, leaf)) and not index.fields[leaf].aggregate
+
+
 def _names_a_spread(group: Group | None) -> bool:
     return group is not None and any(not spelt(words.SPREAD).isdisjoint(name.words) for name in group.names)
 
@@ -50,7 +54,7 @@ def _groups_near(index: Index, own: Group) -> Iterator[Group]:
                 yield from index.children.get(child, ())[:_MOST_GROUPS]
 
 
-def _twins(index: Index, centre: int) -> list[int]:
+def twins(index: Index, centre: int) -> list[int]:
     """The spreads whose names are most like a leaf's."""
     group, field = index.groups[centre], index.fields[centre]
     own = index.words(centre) - words.CENTRE
@@ -82,7 +86,7 @@ def _options(mention: Mention, centre: Mention, link: Link, ledger: Ledger) -> l
     if link.leaf is None:
         return _of_ratio(centre, link, ledger)
     stored = index.fields[link.leaf].unit
-    for leaf in _twins(index, link.leaf):
+    for leaf in twins(index, link.leaf):
         base, value, field = index.expression(leaf), index.values[leaf], index.fields[leaf]
         kind = " ".join(sorted(spread_words(index, leaf)))
         if mention.unit == PERCENT != centre.unit and index.values[link.leaf]:
@@ -96,7 +100,7 @@ def _options(mention: Mention, centre: Mention, link: Link, ledger: Ledger) -> l
         found += [_Option(base, scale, value * float(scale), kind, leaf) for scale in scales[:1]]
         if field.aggregate == "stdev" and isinstance(base, Call) and scales:
             error = Call("/", (base, Call("sqrt", (Call("count", base.operands),))))
-            for name, worked in (("sem", error), ("ci", Call("*", (error, _Z_95)))):
+            for name, worked in (("sem", error), ("ci", Call("*", (error, Z_95)))):
                 if (size := ledger.value(worked)) is not None:
                     found.append(_Option(worked, scales[0], size * float(scales[0]), name))
     return found
@@ -108,10 +112,10 @@ def _of_ratio(centre: Mention, link: Link, ledger: Ledger) -> list[_Option]:
     squares: list[Expression] = []
     sizes = []
     for leaf in ledger.operands.get(centre, ()):
-        if leaf is not None and index.values[leaf] and (twins := _twins(index, leaf)):
-            part = Call("/", (index.expression(twins[0]), index.expression(leaf)))
+        if leaf is not None and index.values[leaf] and (spreads := twins(index, leaf)):
+            part = Call("/", (index.expression(spreads[0]), index.expression(leaf)))
             squares.append(Call("*", (part, part)))
-            sizes.append(index.values[twins[0]] / index.values[leaf])
+            sizes.append(index.values[spreads[0]] / index.values[leaf])
     if len(squares) != 2:
         return []
     base = Call("*", (link.base, Call("sqrt", (Call("+", tuple(squares)),))))

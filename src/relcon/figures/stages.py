@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from relcon.figures import blame, comparisons, derive, frames, misplaced, prose, spreads
+from relcon.figures import chance, derive, prose, spreads
 from relcon.figures.context import Contexts, pair_of
 from relcon.figures.find import Mention
 from relcon.figures.grids import ShownTable
 from relcon.figures.index import Group
+from relcon.figures.intervals import tie_intervals
 from relcon.figures.lattice import Lattice, Spot
 from relcon.figures.layouts import layout_of
 from relcon.figures.ledger import Ledger
-from relcon.figures.misnamed import doubt_misnamed
 from relcon.figures.names import words_of
 from relcon.figures.patterns import is_alone
 from relcon.figures.records import AlignedTable
-from relcon.figures.repeats import Repeats
 from relcon.figures.scales import PERCENT
 from relcon.figures.search import Search
 from relcon.figures.stated_units import settle_units
@@ -82,7 +81,7 @@ def tie_figures(text: str, mentions: list[Mention], ledger: Ledger) -> None:
     linked: dict[ShownTable, int] = {}
 
     def lattice_of(table: ShownTable) -> Lattice:
-        return Lattice(table, {spot: search(one) for spot, one in tables[table].items()}, contexts, ledger.index)
+        return Lattice(table, {spot: search(one) for spot, one in tables[table].items()}, contexts, ledger)
 
     for table, cells in tables.items():
         settle_units(cells, lambda one: Search(ledger.index, one, contexts.of(one)))
@@ -103,43 +102,31 @@ def tie_figures(text: str, mentions: list[Mention], ledger: Ledger) -> None:
                     del searches[mention]
 
     tried: dict[Mention, int] = {}
-
-    def match(is_spread: bool) -> None:
+    for _ in range(2):  # again, once later figures can vouch for earlier ones
         for one, neighbours in open_figures():
-            if (one.mention.joint == "±") == is_spread and prose.may_match(one):
-                support = sum(map(ledger.links.__contains__, neighbours)) + sum(
-                    x.leaf in ledger.shown for x in one.hits
-                )
+            if one.mention.joint != "±" and one.hits and chance.digits(one.figure) > 1:
+                support = sum(map(ledger.is_right, neighbours)) + sum(x.leaf in ledger.shown for x in one.hits)
                 if tried.get(one.mention) != support:  # with nothing new, the answer would be the same
                     tried[one.mention] = support
-                    prose.match(one, ledger, prose.bonuses(one, ledger, neighbours))
-
-    match(is_spread=False)
-    match(is_spread=False)  # again, now that later figures can vouch for earlier ones
-    spreads.tie_spreads(mentions, ledger)
-    match(is_spread=True)
-    for one, neighbours in open_figures():
-        derive.from_own_figures(one, neighbours, ledger)
-    suspects = {one.mention: comparisons.from_named_sources(one, ledger) for one, _ in open_figures()}
-    repeats = Repeats(ledger)
-    for one, _ in open_figures():
-        repeats.tie(one)
-    for one, neighbours in open_figures():
-        derive.against_own_figures(one.mention, neighbours, ledger)
-        if one.mention not in ledger.ties and (suspect := suspects[one.mention]):
-            suspect.tie(one.mention, ledger, "derived from named sources", "nearly the same digits")
-        if one.mention not in ledger.ties:
-            blame.match_by_name(one, ledger, neighbours, text)
-        if one.mention not in ledger.links:
-            repeats.blame(one)
+                    prose.match(one, ledger, neighbours)
+    for is_spread in (False, True):
+        spreads.tie_spreads(mentions, ledger)
+        for one, neighbours in open_figures():
+            if (one.mention.joint == "±") == is_spread:
+                derive.from_own_figures(one, neighbours, ledger)
+                if one.mention not in ledger.ties:
+                    prose.match(one, ledger, neighbours, is_last=True)
+    for at, mention in enumerate(mentions):  # its operands may have been tied after it
+        if not mention.table and not ledger.is_right(mention) and ledger.is_right(mention.next or mention):
+            derive.from_own_figures(search(mention), prose.around(mentions, at), ledger)
+            del searches[mention]
     for table, cells in tables.items():
         if not all(ledger.is_right(one) and not is_alone(one, ledger) for one in cells.values()):
             review_table(lattice_of(table), ledger, linked[table])
             searches.clear()
     spreads.tie_spreads(mentions, ledger)
-    misplaced.doubt_parts_above_wholes(mentions, ledger)
-    frames.doubt_framed(mentions, ledger)
-    doubt_misnamed(mentions, ledger)
+    tie_intervals(mentions, ledger)
+    derive.doubt_parts_above_wholes(mentions, ledger)
 
 
 def aligned_tables(mentions: list[Mention], ledger: Ledger) -> list[AlignedTable]:

@@ -44,8 +44,8 @@ allocation alloc allocs allocated
 iteration iter iters
 standard stdlib
 baseline base
-lower low lo
-upper high hi
+lower low lo lcl lb
+upper high hi ucl ub
 female women woman
 male men
 positive pos
@@ -55,9 +55,17 @@ share fraction frac proportion anteil 占比 比例
 """
 # What a unit says of its quantity.
 MEASURED_IN = {"time": "time", "rate": "throughput"}
+KINDS = {
+    "time": _set("time latency spend"),
+    "rate": _set("throughput rate speed request"),
+    "bytes": _set("size memory"),
+    "percent": _set("percent percentage points share rate"),
+}
 # What a source of the term after ± may be called.
 SPREAD = _set("std error uncertainty se sem stderr ci mad iqr margin spread moe")
 CENTRE = _set("mean median")
+# These ask for an extreme, and which one depends on what is measured.
+EXTREMES = _set("slowest fastest worst best longest shortest biggest never ever")
 STATISTICS = _set("mean median min max std total p90 p95 p99")
 # What a report calls each aggregate.
 AGGREGATE_WORDS = {"sum": "total", "stdev": "std", "pstdev": "std"}
@@ -99,6 +107,8 @@ MONTHS = _set(
     """january february march april may june july august september october november december jan feb mar apr jun
     jul aug sep sept oct nov dec januar februar märz mai juni juli oktober dezember"""
 )
+_YEAR = "january february march april may june july august september october november december"
+MONTH_NUMBERS = {form: str(number) for number, name in enumerate(_YEAR.split(), 1) for form in (name, name[:3])}
 REFERENCE_HEADINGS = _set("references bibliography literatur literaturverzeichnis quellen références 参考文献")
 # Fenced blocks of these kinds show output. All others show code.
 OUTPUT_FENCES = _set("text txt plain plaintext console output log none")
@@ -142,6 +152,10 @@ CITED = _set(
     """al literature published cited reported claims claimed vendor competitor competitors industry earlier previous
     previously prior formerly originally ago vorjahr 去年 上年"""
 )
+# A figure that is called one of these is what was asked for, and not what was measured.
+AIMS = _set("target goal budget threshold limit quota slo sla forecast objective ziel")
+LIMITING = _set("min max required allowed config settings policy")
+ELSEWHERE = UNREALISED | CITED
 # Before a name, these make it another quantity.
 VARIANTS = _set(
     """trimmed winsorized winsorised truncated weighted adjusted corrected normalized normalised standardized
@@ -159,26 +173,45 @@ LINKING = _set(
     run runs ran deliver delivers final result results value short beträgt betrug liegt lag erreicht
     model method approach system find found observe observed see saw attain attains
     needs cost costs use uses used now currently
-    still remain remains stay stays stayed same complete completes finish finishes handle handles sustain sustains"""
+    still remain remains stay stays stayed same complete completes finish finishes handle handles sustain sustains
+    study analysis experiment framework pipeline performance figure level amount equal rose fell grew brought spent
+    made went led provide produce contain include"""
 )
-# After one of these, a word that the data lacks may say that a figure was measured in some other way.
-QUALIFYING = _set("on in at for with without under using after before when during from over across per among excluding")
+# So may these, which judge a result and do not narrow it.
+PRAISE = _set(
+    """good better best strong stronger strongest excellent high higher highest low lower lowest poor weak worst
+    modest moderate solid respectable impressive robust stable perfect fast fastest slow slowest large largest small
+    smallest top very most least mere full whole entire all actual respectively however finally further again well
+    instead even already alone first second third th percentile"""
+)
+# The closed classes, by which the part of a word in its clause is told.
+PREPOSITIONS = _set(
+    """of on in at to by for with without under using after before when during from over across per among excluding
+    bei mit ohne nach unter für auf im"""
+)
+DETERMINERS = _set("a an the my its their our this these those each every some der die das den ein eine einen")
+NEGATIONS = _set("no not non without never nicht kein keine ohne false")
+SUBJECTS = _set("we i it they wir")
+AUXILIARIES = _set("is are was were be been being has have had do does did")
 # Where a result was measured, if nothing says otherwise.
-AS_EVALUATED = r"(?i)\b(?:held.?out|hold.?out|test|evaluation|benchmark) (?:test )?(?:set|data|split|suite)\b"
+AS_EVALUATED = _set("held hold holdout out test evaluation benchmark data dataset split suite")
 OTHER_SPLITS = _set("train training validation dev")
 # With one of these, a negative value is stated without its sign.
 DECLINE = _set(
     """loss lost lose loses drop dropped fell fall decline declined decrease decreased reduction reduced reduces cut
-    cuts lower less fewer smaller down deficit saving saves shrank faster sank rückgang verlust 下降 减少 降低 亏损"""
+    cuts lower less fewer smaller down deficit saving saves saved removed shrinks shrank faster sank sinkt weniger
+    rückgang verlust 下降 减少 降低 亏损"""
 )
 # These say that a figure compares two values.
 COMPARING = DECLINE | _set(
     """increase increased increases rise rose grew growth gain gained improvement improved improves higher larger
     greater more up slower better worse longer shorter speedup lift overhead difference gap change outperforms beats
-    ahead behind relative margin stieg anstieg wachstum zuwachs mehr höher schneller langsamer 增长 提高 提升 上升
+    ahead behind relative margin extra sooner later added adds adding widened narrowed raised raises lifted boosts
+    exceeds differ disagree um stieg anstieg wachstum zuwachs mehr höher schneller langsamer 增长 提高 提升 上升
     增加 高出"""
 )
 MORE, LESS = _set("more higher larger greater longer bigger"), _set("less fewer lower smaller shorter")
+FASTER, SLOWER = _set("faster quicker fast speedup speed-up"), _set("slower slow slowdown")
 DURATIONS = _set("time latency")
 RATIOS = _set("speedup speed ratio relative factor vs x faster slower gain improvement lift fold scaling overhead")
 SPEED = _set("fast faster slow slower quicker speedup speed schneller langsamer")
@@ -191,6 +224,7 @@ MEASUREMENTS = _set("time value score mean median min max std error latency esti
 NAMELESS = _set("value score result estimate point mean median amount wert 数值")
 # These say that a percentage is one value as a part of another.
 PARTS = _set("of share fraction proportion rate anteil 占比 比例")
+COUNTED = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 # These say that a figure adds values up.
 ADDING = _set("total together combined sum jointly account accounts accounting zusammen insgesamt 合计 共计 总计")
 # Over a column or a row, these say how it is worked out from the others.
@@ -202,6 +236,7 @@ ROOTS = _set("rmse rms rmsd root std sd stdev σ")
 COMPLEMENTS = _set("error errors err miss misses missed failed failure failures loss lost remaining")
 GEOMETRIC = _set("geomean geometric geo gmean")
 QUARTILE_RANGES = _set("iqr interquartile")
+COEFFICIENTS = _set("coef coefficient beta estimate logit log logor")
 EXPONENTIATED = _set("odds hazard risk exp perplexity ppl")
 # A list of two numbers under such a key holds the ends of an interval.
 LIMITS = _set("ci interval confidence range bounds limits hdi iqr")

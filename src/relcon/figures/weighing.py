@@ -1,0 +1,111 @@
+"""Weigh the explanations of a figure against each other.
+
+A figure may state a value, be a slip of the pen away from one, be a stale version of one, or come from somewhere else.
+Each such explanation has signs for and against it, whose weights add up to the logarithm of its odds. A tie is made
+only if one kind of explanation outweighs all the others together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from itertools import repeat
+from math import exp, log
+from operator import mul
+from typing import Literal, NamedTuple
+
+from relcon.figures import chance
+from relcon.figures.arithmetic import slack
+from relcon.figures.records import Evidence, Figure
+from relcon.figures.weights import WEIGHTS
+
+Signs = dict[str, float]
+Kind = Literal["states", "slip", "stale"]
+
+SURE_TO_TRACE, SURE_AT_FIRST, SURE_TO_BLAME, WORTH_A_HINT = 0.75, 0.9, 0.5, 0.2
+_TELLING_OF_A_SLIP = ("shown", "pair", "quantity said", "record in sentence", "names")
+_TELLING_IF_SHORT = ("quantity said", "summary", "row unsaid", "values in field", "outnamed", "pair", "pair: outnamed")
+_RARE = 6  # the rarity of a figure of three digits
+_STALE = 1.5  # a result that was measured again stays within this factor
+
+
+class Explanation(NamedTuple):
+    kind: Kind
+    value: float
+    signs: Signs
+    tie: Callable[[bool], None]  # makes the tie, certain or not
+
+    @property
+    def odds(self) -> float:
+        return exp(min(weight_of(self.signs), 50))
+
+
+def weight_of(signs: Signs) -> float:
+    return float(sum(map(mul, map(WEIGHTS.get, signs, repeat(0.0)), signs.values())))
+
+
+def evidence_for(kind: Kind, reason: Evidence) -> tuple[Evidence, ...]:
+    return (reason,) if kind == "states" else (reason, "nearly the same digits")
+
+
+class Judge:
+    """Tells how a value could explain one figure."""
+
+    def __init__(self, figure: Figure) -> None:
+        self._figure, self._shown = figure, float(figure.number.value)
+        self._low, self._high = chance.span(figure)
+        self.step = float(figure.number.step)
+        self._is_slip = chance.slip_test(figure)
+        self._is_rough = figure.relation != "="
+        self._rarity, self._digits = min(-log(min(chance.odds(figure), 1)), 12), chance.digits(figure)
+
+    def kind(self, value: float) -> Kind | None:
+        if self._low <= value <= self._high:
+            return "states"
+        if self._is_slip(value):
+            return "slip"
+        return "stale" if self._shown and 1 / _STALE < value / self._shown < _STALE else None
+
+    def signed(self, kind: Kind, value: float, signs: Signs) -> Signs:
+        """The signs for a source, with what the digits say."""
+        if kind == "stale":
+            return signs | {"stale": 1}
+        signs = signs | {kind: 1.0, f"{kind}: rarity": self._rarity, f"{kind}: one digit": float(self._digits < 2)}
+        if kind == "states":
+            signs |= {"states: exactly": float(value == self._shown), "states: rough": float(self._is_rough)}
+            # The fewer digits a figure has, the more its names must speak for a source.
+            shortness = max(_RARE - self._rarity, 0) / 2
+            return signs | {f"short: {name}": signs[name] * shortness for name in _TELLING_IF_SHORT if name in signs}
+        steps = abs(value - self._shown) / self.step
+        # Like results lie close together, so a last digit that differs is the weakest sign of a slip.
+        signs |= {
+            "slip: last digit": float(steps < 10),
+            "slip: next value": float(steps < 1.5 and not self._is_cut_off(value)),
+        }
+        return signs | {f"slip: {name}": signs[name] for name in _TELLING_OF_A_SLIP if name in signs}
+
+    def _is_cut_off(self, value: float) -> bool:
+        return slack(self._figure).holds(Decimal(value))
+
+
+class Verdict(NamedTuple):
+    best: Explanation
+    share: float  # of all the odds, for it and those that come to the same
+
+
+def weighed(
+    explanations: Sequence[Explanation], elsewhere: Signs, step: float
+) -> tuple[Verdict | None, Verdict | None]:
+    """The best source that the figure states, and the best that it is a slip away from. `step` is its last digit's."""
+    scored = sorted(((one.odds, one) for one in explanations), key=lambda pair: -pair[0])
+    total = exp(weight_of(elsewhere)) + sum(odds for odds, _ in scored)
+
+    def best_of(kind: Kind) -> Verdict | None:
+        alike = [(odds, one) for odds, one in scored if one.kind == kind]
+        if not alike:
+            return None
+        best = alike[0][1]
+        reach = float("inf") if kind == "states" else step / 2
+        return Verdict(best, sum(odds for odds, one in alike if abs(one.value - best.value) <= reach) / total)
+
+    return best_of("states"), best_of("slip")
