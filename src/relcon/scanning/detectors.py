@@ -1,7 +1,7 @@
 """What credentials and personal data look like. The patterns are RE2's, and run over bytes."""
 
 import re
-from base64 import b64decode
+from binascii import a2b_base64
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -60,7 +60,7 @@ def _is_password(secret: str, before: str) -> bool:
 def _is_encoded_login(secret: str, before: str) -> bool:
     """`user:password` in Base64, as Docker stores it."""
     try:
-        password = b64decode(secret).decode("ascii").partition(":")[2]
+        password = a2b_base64(secret).decode("ascii").partition(":")[2]
     except ValueError:
         return False
     return bool(password) and password.isprintable() and not is_dummy(password)
@@ -86,7 +86,7 @@ def _is_address(secret: str, before: str) -> bool:
 _KEY_BODY = r"(?:\s|\\[rn]|[A-Z][\w-]+: [^\n\\]*)*[A-Za-z0-9+/=]"
 # Passwords that are known by their place: in `.netrc`, in `.pgpass`, and joined to the `-p` of a MySQL client.
 _LOGINS = (
-    r"\b(?:machine|login)[ \t]+\S{1,200}\s+password[ \t]+([^\s\"'\\]{6,})",
+    r"\b(?:machine|login)[ \t]+\S+\s+password[ \t]+([^\s\"'\\]{6,})",
     r"(?m:^(?:[A-Za-z][\w.-]*|\d+(?:\.\d+){3}|\*):(?:[56]43\d|\*):[A-Za-z_*][\w*-]*:[A-Za-z_*][\w@.*-]*:(\S{6,})\r?$)",
     r"\b(?:mysql|mariadb)(?:-?dump|-?admin)? (?:[^\s|;&]+ +){0,12}-p[\"']?([^\s\"'`]{6,})",
 )
