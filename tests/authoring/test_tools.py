@@ -164,6 +164,15 @@ def test_another_validator(acme, arguments, summary):
     assert summary in run("vectors", "run", acme, "--command", shlex.join([sys.executable, *arguments]))[1]
 
 
+def test_another_validator_is_told_the_class_of_plain_data(tmp_path):
+    (tmp_path / "shop.yaml").write_text("name: shop\nports: [{number: 443}]\n")
+    (tmp_path / "port.yaml").write_text("number: 443\n")
+    run("profile", "new", tmp_path / "shops", "--from", tmp_path / "shop.yaml")
+    run("vectors", "new", tmp_path / "shops/vectors/port", "--from", tmp_path / "port.yaml", "--as", "Port")
+    command = shlex.join([sys.executable, "-m", "relcon"])
+    assert "2 passed, 0 failed" in run("vectors", "run", tmp_path / "shops", "--command", command)[1]
+
+
 @pytest.mark.parametrize("edit", [["--delete", "../../outside"], ["--replace", "release.yaml", "absent", "x"]])
 def test_a_bad_edit_leaves_no_vector(acme, edit):
     with pytest.raises(InputError):

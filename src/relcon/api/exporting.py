@@ -53,9 +53,10 @@ def serialized(report: Report, syntax: str, keys: Sequence[PrivateKey]) -> Itera
     if not keys:
         return export.serialize(report, syntax)
     from relcon.proofs.verdicts import signature_triples
+    from relcon.proofs.vouching import refuse_strangers
 
-    if report.graph is not None and (refuse := report.graph.proofs.refuse_signers):
-        refuse([key.public.id for key in keys])
+    if report.graph is not None and (trust := report.graph.proofs.trusted):
+        refuse_strangers(trust, [key.public.id for key in keys], report.graph.at)
     return export.serialize(report, syntax, partial(signature_triples, keys=keys))
 
 

@@ -97,9 +97,10 @@ def load(
         refuse_inputs(os.path.join(folder, "CURRENT"), paths, options)
     signers = signing_keys(keys, passphrase, paths)
     if signers and options.trust:  # the inputs are judged in other processes, and the store is not yet made
+        from relcon.proofs.vouching import refuse_strangers
         from relcon.trust.trust_file import load_trust
 
-        load_trust(options.trust, options).refuse_verdict_by([key.public.id for key in signers], options.at)
+        refuse_strangers(load_trust(options.trust, options), [key.public.id for key in signers], options.at)
     counts = dict.fromkeys(("loaded", "unchanged", "failed"), 0)
     with closing(open_store(folder, endpoint, updates, writable=True)) as backend:
         results = list(with_progress(load_paths(backend, paths, options, scheduler, signers), len(paths)))

@@ -18,6 +18,7 @@ Parameters = ParamSpec("Parameters")
 # The module and class of each built-in profile's interface.
 INTERFACES = {
     "release": ("figure_rules", "FigureRules"),
+    "proof": ("proof_rules", "ProofRules"),
     "mission": ("mission_rules", "MissionRules"),
     "harness": ("harness_rules", "HarnessRules"),
     "governed-work": ("governed_work_rules", "WorkRules"),

@@ -34,17 +34,28 @@ class _CarriedVerdict(TypedDict, total=False):
     is_signed: bool | None
     is_intact: bool | None
     is_imported: bool | None
-    is_demanded: bool | None
-    trusted_signers: Sequence[str] | None
     signers_needed: int | None
     has_unsealed_policy: bool | None
 class CarriedVerdict(Record):
     is_signed: Final[bool | None]
     is_intact: Final[bool | None]
     is_imported: Final[bool | None]
-    is_demanded: Final[bool | None]
-    trusted_signers: Final[tuple[str, ...]]
     signers_needed: Final[int | None]
     has_unsealed_policy: Final[bool | None]
     @classmethod
     def add(cls, graph: Graph, place: Place = ..., owner: Node | None = ..., /, *, _key: str | None = ..., _name: str | None = ..., **fields: Unpack[_CarriedVerdict]) -> Self: ...
+
+class _TrustedKey(TypedDict, total=False):
+    party: str | None
+    roles: Sequence[str] | None
+    expires_at: Instant | None
+    revoked: bool | None
+    has_signed: bool | None
+class TrustedKey(Record):
+    party: Final[str | None]
+    roles: Final[tuple[str, ...]]
+    expires_at: Final[Instant | None]
+    revoked: Final[bool | None]
+    has_signed: Final[bool | None]
+    @classmethod
+    def add(cls, graph: Graph, place: Place = ..., owner: Node | None = ..., /, *, _key: str | None = ..., _name: str | None = ..., **fields: Unpack[_TrustedKey]) -> Self: ...

@@ -1,6 +1,7 @@
 """What lets a graph prove itself once it has left its bundle or log. No rule reads any of it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
 from relcon.model.node import Node
 
@@ -18,7 +19,7 @@ class Proofs:
         self.is_verifying = False
         self.content: str | None = None  # the digest of what an imported graph says that it describes
         self.trust: str | None = None  # the digest of the trust under which this run checked signatures
+        self.trusted: Any = None  # that `Trust` itself
         self.public_keys: Callable[[], Mapping[str, str]] = dict  # in PEM form, by id
-        self.refuse_signers: Callable[[Collection[str]], None] | None = None  # raises for keys that would not count
         self.signed: dict[str, Callable[[], Parts]] = {}  # by path in the bundle, or LOG
         self.parties: Callable[[], Mapping[Node, Collection[str]]] = dict  # for whom each approval counts

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from relcon.facts.proof import CarriedVerdict
 from relcon.model.errors import InputError
+from relcon.proofs.vouching import record_signers
 from relcon.rdf import terms
 from relcon.rdf.canonical import digest_of
 from relcon.rdf.proofs import VERDICT_ENVELOPE, VERDICT_KEY
@@ -91,8 +92,7 @@ class VerdictSignature:
             recorded = self._digest or "a damaged or missing signature"
             comparison.add(DIGEST_FACT, "its signed verdict", recorded, self._verdict and self._verdict.sha256)
         made = self._envelope.signing_keys(trust.keys()) if self._envelope and self.is_intact else []
-        now, parties = comparison.graph.at, trust.parties()
-        signers = {one.id for one in trust.verdict_signers(now) if one.key.id in {key.id for key in made if key}}
+        signers = {one.id for one in record_signers(comparison.graph, trust, {key.id for key in made if key})}
         CarriedVerdict.add(
             comparison.graph,
             comparison.place,
@@ -100,8 +100,6 @@ class VerdictSignature:
             is_signed=self.is_signed,
             is_intact=self.is_intact,
             is_imported=self.is_imported,
-            is_demanded=trust.names_an_archivist(),
-            trusted_signers=sorted({parties[signer] for signer in signers}),
             signers_needed=max((one.needed for one in trust.thresholds if one.role == ARCHIVIST), default=1),
             has_unsealed_policy=has_unsealed_policy,
         )

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from relcon.model.errors import UsageError
 from relcon.model.graph import Graph
 from relcon.model.location import Place
 from relcon.model.values import Instant
@@ -74,28 +71,10 @@ class Trust(NamedTuple):
         """Each key once, expired and revoked ones included, so that a report can name them."""
         return list({signer.key.id: signer.key for signer in self.signers}.values())
 
-    def names_an_archivist(self) -> bool:
-        return any(ARCHIVIST in signer.roles for signer in self.signers)
-
-    def verdict_signers(self, now: Instant) -> list[Signer]:
-        """The current entries that may sign a graph's verdict: only archivists, if there are any."""
-        archivists = [signer for signer in self.signers if ARCHIVIST in signer.roles]
-        standing = (signer for signer in archivists or self.signers if not signer.revoked)
-        return [signer for signer in standing if signer.expires_at is None or now < signer.expires_at]
-
-    def refuse_verdict_by(self, key_ids: Collection[str], now: Instant) -> None:
-        """Signed by another key, a verdict could never be verified with the trust file that it was judged under."""
-        if self.path and (strangers := set(key_ids).difference(one.key.id for one in self.verdict_signers(now))):
-            role = " with the role `archivist`" * self.names_an_archivist()
-            raise UsageError(
-                f"{self.path} does not trust the key {', '.join(sorted(strangers))} to sign a verdict; "
-                f"give the --key of a signer{role} that is neither expired nor revoked"
-            )
-
     def record_in(self, graph: Graph) -> None:
         """Note that its signatures are checked under this trust."""
         proofs = graph.proofs
-        proofs.refuse_signers = partial(self.refuse_verdict_by, now=graph.at)
+        proofs.trusted = self
         proofs.trust = self.digest
         proofs.public_keys = lambda: {key.id: key.to_pem().decode() for key in self.keys()}
 
