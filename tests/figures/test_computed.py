@@ -168,3 +168,10 @@ def test_a_gain_is_turned_for_a_quantity_of_which_less_is_better():
     rows = [["Rate", 412.6, 931.6, "2.26×"], ["Wait", 377.1, 121.8, "3.10×"], ["Memory", 298.4, 167.3, "1.78×"]]
     found = statuses(table(["", "Old", "New", "Gain"], *rows), {"d.json": {"old": old, "new": new}})
     assert set(found.values()) == {"traced"}
+
+
+def test_a_table_may_show_each_time_against_the_least_of_its_row():
+    rng = random.Random(2)
+    times = {name: {tool: rng.uniform(0.2, 3) for tool in ("oak", "yew", "fir")} for name in NAMES}
+    rows = ([name, *(f"⟦{one / min(row.values()):.2f}⟧" for one in row.values())] for name, row in times.items())
+    assert set(marked_statuses(table(["Case", "Oak", "Yew", "Fir"], *rows), {"d.json": times})) == {"traced"}

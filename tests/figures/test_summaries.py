@@ -38,6 +38,12 @@ def a_list_for_each_process():
     return "Mean", {name: statistics.mean(runs[name]) for name in NAMES}, {"d.json": data}
 
 
+def a_column_for_each_run():
+    runs = samples(3)
+    rows = "".join(f"{name},{str(runs[name])[1:-1]}\n" for name in NAMES)
+    return "Mean", {name: statistics.mean(runs[name]) for name in NAMES}, {"d.csv": "case,run1,run2,run3\n" + rows}
+
+
 def geometric_mean():
     runs = samples(7)
     shown = {name: statistics.geometric_mean(runs[name]) for name in NAMES}
@@ -67,6 +73,7 @@ def only_a_ratio():
         nested_in_trials,
         a_file_for_each_run,
         numbered_files,
+        a_column_for_each_run,
         a_list_for_each_process,
         geometric_mean,
         percentile,
@@ -98,3 +105,10 @@ def test_the_best_of_several_runs_is_not_held_to_one_run():
     shown = [[name, f"⟦{min(runs[name]) + 3 * (name == 'cedar'):.2f}⟧"] for name in NAMES]
     found = marked_statuses(table(["Case", "Time"], *shown), {"d.csv": "case,run,elapsed,rss\n" + rows})
     assert found == ["traced", "traced", "contradicted", "traced", "traced"]
+
+
+def test_a_median_may_come_with_its_quartiles():
+    runs = samples(13)
+    cells = {name: "⟦{1:.1f}⟧ [⟦{0:.1f}⟧, ⟦{2:.1f}⟧]".format(*sorted(runs[name])[3:10:3]) for name in NAMES}
+    report = table(["Case", "Median [IQR]"], *cells.items())
+    assert set(marked_statuses(report, {"d.json": {name: {"sizes": runs[name]} for name in NAMES}})) == {"traced"}

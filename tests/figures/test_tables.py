@@ -201,3 +201,11 @@ def test_a_row_is_not_taken_from_another_run_unless_it_says_so(label, status):
 def test_a_wrong_cell_with_a_separator_is_read_as_its_column_is():
     rows = [[name, f"{warm + 40 * (name == 'elm'):,}"] for name, _, warm in ROWS[1:]]
     assert statuses(table(["Tool", "Warm (ms)"], *rows), LAYOUTS["rows"])["1,555"] == "contradicted"
+
+
+def test_the_one_row_that_the_data_holds_is_held_to_it():
+    rows = [["Earlier work", 88.1, 82.4, 0.931], ["Ours", 93.7, 81.2, 0.968]]
+    found = statuses(
+        table(["Method", "Recall", "F1", "AUC"], *rows), {"d.json": {"recall": 0.93718, "f1": 0.87204, "auc": 0.96833}}
+    )
+    assert [found[text] for text in ("82.4", "93.7", "81.2")] == ["untraced", "traced", "contradicted"]

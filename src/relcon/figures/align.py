@@ -13,12 +13,14 @@ from functools import partial
 from itertools import product
 from math import comb
 
-from relcon.figures import chance
+from relcon.figures import chance, words
 from relcon.figures.find import Mention
 from relcon.figures.gaps import expected, explain, extend
 from relcon.figures.lattice import HITS, Chosen, Lattice, Spot
 from relcon.figures.ledger import Ledger
+from relcon.figures.names import spelt
 from relcon.figures.patterns import exceptions
+from relcon.figures.scales import MULTIPLE
 from relcon.figures.search import PARTLY, TIED, Candidate
 from relcon.figures.sources import is_log
 from relcon.figures.spreads import spread_words
@@ -193,6 +195,8 @@ def _honest_hits(cells: Lattice, spot: Spot) -> list[Candidate]:
     hits = [] if None in search.figure.interval else search.hits
     if search.mention.joint == "±" and chance.digits(search.figure) < 2:  # `72.9 ± 0.7` does not show 0.729 twice
         hits = [hit for hit in hits if spread_words(cells.index, hit.leaf)]
+    if search.mention.unit == MULTIPLE and chance.digits(search.figure) < 3:  # nor is `1.2×` some 1.17 seconds
+        hits = [hit for hit in hits if not spelt(words.RATIOS).isdisjoint(cells.index.words(hit.leaf))]
     for hit in hits[:HITS]:
         if kept and hit.score < kept[0].score - _HOPELESS:
             break

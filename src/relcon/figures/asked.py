@@ -43,6 +43,11 @@ def asked_for(label: str, lines: Sequence[Line], ledger: Ledger) -> list[Line]:
         found += (_combined(formulas.DIFFERENCE, dict.fromkeys(line, formulas.UNITY), line) for line in shares)
     for line in lines:
         found += _other_summaries(label, line, ledger)
+    runs = [line for line in lines if _is_called(line, words.REPEAT_COLUMNS, ledger)]  # a column for each run
+    for function in ("mean", "median", "min", "max") if len(runs) > 1 else ():
+        found.append(
+            {at: aggregate(function, [run[at] for run in runs]) for at in runs[0] if all(at in run for run in runs)}
+        )
     limits = list(_limits(lines, ledger)) if says(label, words.INTERVALS) else []
     if says(label, words.EXPONENTIATED) or re.search(r"\b[aI]?[OHR]R\b", label):
         found += _odds_ratios(lines)

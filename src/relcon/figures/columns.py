@@ -53,6 +53,7 @@ class _Fit(NamedTuple):
     fitting: list[Mention]
     misses: int  # the cells that it speaks of, and that even rounded operands do not explain
     risk: float
+    is_whole: bool  # whether it explains every cell
     is_lone: bool  # whether just one cell speaks for it
 
 
@@ -73,17 +74,21 @@ def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -
             beside = shown + hidden_lines(shown, ledger) + label_lines(targets, axis)
             rules = chain(
                 _asked(targets, asked_for(label, beside, ledger), ledger),
-                _rules(targets, own, ledger),  # as in `5.6 s (+33%)`
+                _rules(targets, own + hidden_lines(own, ledger), ledger),  # as in `5.6 s (+33%)`
                 _rules(targets, shown, ledger),
                 _rules(targets, beside if len(beside) > len(shown) else [], ledger),
                 _against_extremes(targets, [] if part else shown),
             )
             _derive(targets, rules, ledger)
-            if len(targets) > 2 and _is_open(targets, ledger):
+            if len(targets) > 2 and not all(map(ledger.is_right, targets.values())):
                 labels, heading = (lattice.by_row, lattice.by_column)[axis], (lattice.by_column, lattice.by_row)[axis]
                 named = named_lines({at: labels[at] for at in targets}, heading[position], ledger)
                 asked = _asked(targets, asked_for(label, named, ledger), ledger)
-                _derive(targets, chain(asked, _rules(targets, named + shown, ledger)), ledger)
+                _derive(
+                    targets,
+                    chain(asked, _rules(targets, named + shown, ledger), _against_extremes(targets, named)),
+                    ledger,
+                )
 
 
 def _of_one_sort(line: Targets, ledger: Ledger) -> Targets:
@@ -207,8 +212,11 @@ def _risk(fitting: list[Mention], telling: Targets, is_whole: bool) -> float:
     return odds[0] * prod(crowded[1:_LONGEST]) * comb(min(len(telling), _LONGEST), min(len(fitting), _LONGEST))
 
 
-def _best_fit(telling: Targets, rules: Iterable[Rule], ledger: Ledger) -> _Fit | None:
-    """The formula that explains at least half of the cells and owes least to chance."""
+def _best_fit(telling: Targets, plain: Targets, rules: Iterable[Rule], ledger: Ledger) -> _Fit | None:
+    """The formula that explains at least half of the cells and owes least to chance.
+
+    `plain` has the cells such as 1.00× that tell nothing if it gives them, but much if it does not.
+    """
     probes = [
         (at, one, *chance.span(one.figure), *chance.neighbourhood(one.figure))
         for at, one in list(telling.items())[:_PROBES]
@@ -232,11 +240,14 @@ def _best_fit(telling: Targets, rules: Iterable[Rule], ledger: Ledger) -> _Fit |
             slips = (
                 one for one, found in derived if one not in fitting and chance.is_slip(one.figure, found.value(one))
             )
-            risk = len(crowd) / len(probes) * _risk(news, telling, closing == len(telling))
+            is_whole = closing == len(telling) and all(
+                one.closes(cell) for cell, one in _derivations(rule, plain, ledger).items()
+            )
+            risk = len(crowd) / len(probes) * _risk(news, telling, is_whole)
             risk *= prod(chance.slip_odds(one.figure) for one in slips)
-            if best is None or risk < best.risk:
-                best = _Fit(rule, fitting, len(derived) - closing, risk, is_lone=len(news) == 1)
-            if len(fitting) == len(telling):
+            if best is None or risk < best.risk or (is_whole and len(fitting) > len(best.fitting)):
+                best = _Fit(rule, fitting, len(derived) - closing, risk, is_whole, is_lone=len(news) == 1)
+            if is_whole and len(fitting) == len(telling):
                 break
     return best
 
@@ -250,12 +261,13 @@ def _is_announced(mention: Mention) -> bool:
 def _derive(targets: Targets, rules: Iterable[Rule], ledger: Ledger) -> None:
     """Tie every cell that the best formula speaks of, so that no other formula can be found for one alone."""
     telling = {at: one for at, one in targets.items() if one.figure.number.value not in (0, 1, 100)}
+    plain = {at: one for at, one in targets.items() if at not in telling and not is_total(one)}
     right = [one for one in telling.values() if ledger.is_right(one)]
-    if len(right) == len(telling) or not (fit := _best_fit(telling, rules, ledger)):
+    if all(map(ledger.is_right, targets.values())) or not (fit := _best_fit(telling, plain, rules, ledger)):
         return
     fitting = fit.fitting
     is_held = any(one in ledger.links and not ledger.is_right(one) for one in fitting)  # to another source
-    if len(fitting) <= len(right) or (is_held and fit.misses):
+    if len(fitting) + fit.is_whole <= len(right) or (is_held and fit.misses):
         return
     is_announced = _is_announced(fitting[0])
     if fit.risk > (_RISK if is_announced and not is_held else _RISK_UNANNOUNCED):
@@ -264,16 +276,20 @@ def _derive(targets: Targets, rules: Iterable[Rule], ledger: Ledger) -> None:
     if is_vague and (not is_announced or not set(fitting).issuperset(right)):
         return
     # A formula that misses many cells may be only a part of the real one.
-    is_sure = fit.risk < _RISK_OF_BLAME and not fit.is_lone and fit.misses <= max(2, len(telling) / 4)
+    derivations = _derivations(fit.rule, targets, ledger)
+    missed = [one for one, found in derivations.items() if not found.closes(one) and not ledger.is_right(one)]
+    is_swap = len(missed) == 2 and derivations[missed[0]].fits(missed[1])
+    is_sure = fit.risk < _RISK_OF_BLAME and not fit.is_lone and (is_swap or len(missed) <= max(1, len(targets) / 4))
     evidence: list[Evidence] = ["own arithmetic"] if fit.is_lone else ["aligned table", "own arithmetic"]
     kinds = {one.unit.kind for one in fitting}
-    for mention, found in _derivations(fit.rule, targets, ledger).items():
-        if not found.fits(mention) and (mention.unit.kind not in kinds or ledger.is_right(mention)):
+    for mention, found in derivations.items():
+        if not found.fits(mention) and (mention.unit.kind not in kinds or mention in right):
             continue  # profit is revenue less cost, but its growth is not theirs subtracted
         if fit.is_lone and (found.formula is _ITSELF or is_of_another_row(mention, found, ledger.index)):
             continue
         is_clear = found.closes(mention) or chance.is_slip(mention.figure, found.value(mention))
         if is_clear or not is_total(mention):
             found.tie(mention, ledger, *evidence)
-            if not is_clear and not is_sure and mention in ledger.links:
+            is_unit = mention in plain.values() and not found.fits(mention)  # this row may be the baseline
+            if ((not is_clear and not is_sure) or (is_unit and not is_swap)) and mention in ledger.links:
                 ledger.doubt(mention)

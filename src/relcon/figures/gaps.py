@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from itertools import product
+from math import prod
 
 from relcon.figures import chance
 from relcon.figures.arithmetic import PERCENTILES
 from relcon.figures.context import pair_of
 from relcon.figures.find import Mention
 from relcon.figures.lattice import HITS, Chosen, Lattice, Spot
-from relcon.figures.search import OUTNAMED_BY_KIN, PARTLY, TIED, Candidate
+from relcon.figures.search import FULLY, OUTNAMED_BY_KIN, PARTLY, TIED, Candidate
 
 # How much of a cell's column, and of its row, must be tied before they can speak for it.
 _OF_COLUMN, _OF_ROW = 0.5, 0.3
 _MOST_FIELDS = 200
-_RISK = 0.03
+_RISK, _RISK_OF_COLUMN = 0.03, 0.005
 
 
 def expected(cells: Lattice, spot: Spot, good: Chosen) -> tuple[Candidate, int] | None:
@@ -55,7 +56,10 @@ def _named_beside(cells: Lattice, spot: Spot, good: Chosen) -> int | None:
     ranked = [one for one in ranked if one.fits] or slips or ranked
     if not ranked or len({f"{one.value:.4g}" for one in ranked}) > 1:
         return None
-    return ranked[0].leaf if cells.is_named(spot, ranked[0].leaf) else None
+    # A row such as `Ours` is placed by its other cells, and the heading then says which of its fields this is.
+    own = [index.groups[good[mate].leaf] for mate in cells.mates(spot, 1, good)]
+    is_headed = own.count(index.groups[ranked[0].leaf]) > 1 and column.quantity(ranked[0].leaf) >= FULLY
+    return ranked[0].leaf if is_headed or cells.is_named(spot, ranked[0].leaf) else None
 
 
 def _next_in_column(cells: Lattice, spot: Spot, good: Chosen) -> int | None:
@@ -111,6 +115,17 @@ def _is_range(mention: Mention) -> bool:
     return pair_of(mention)[1].joint == "range"
 
 
+def _is_column_in_doubt(cells: Lattice, spot: Spot, good: Chosen, found: Candidate) -> bool:
+    """A few short cells of a computed column may meet some field by chance, and the others then miss it."""
+    others = cells.near(spot, 0)
+    agreeing = {cells.searches[mate].figure.text: cells.searches[mate] for mate in others if mate in good}
+    if not agreeing or all(mate in good for mate in others):
+        return False
+    is_chance = prod(chance.odds(one.figure) for one in agreeing.values()) > _RISK_OF_COLUMN
+    is_unlike = not cells.searches[spot].is_like_in_size(found) and cells.share(spot, 0, good) < _OF_COLUMN
+    return is_unlike or (is_chance and cells.by_column[spot[1]].field(cells.index.fields[found.leaf]) <= 0)
+
+
 def _is_sure(cells: Lattice, spot: Spot, good: Chosen, found: Candidate, votes: int) -> bool:
     search, index, misnamed = cells.searches[spot], cells.index, cells.misnamed.get(spot)
     is_slip = chance.is_slip(search.figure, found.value) and chance.digits(search.figure) > 1
@@ -123,6 +138,8 @@ def _is_sure(cells: Lattice, spot: Spot, good: Chosen, found: Candidate, votes: 
         return False  # the best of several runs is now this one and now that
     is_shown_to_mean_it = len(cells.mates(spot, 0, good)) > 2
     if not spot[2] and not is_shown_to_mean_it and heading.asks_for_another_statistic(found.leaf):
+        return False
+    if _is_column_in_doubt(cells, spot, good, found):
         return False
     if in_column < _OF_COLUMN and not is_moved:
         # Most of the column is something else, unless its heading says what it is and the data holds just that.

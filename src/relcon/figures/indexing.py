@@ -258,6 +258,8 @@ class _Builder:
             row.siblings, row.position = len(records), position
             for word, at in repeats if len(said) > len(repeats) else ():
                 row.repeat = (word, row.names[at]) if said[at][1].isdecimal() else None
+            if not said and table.names and len(records) > 1:  # nothing tells them apart, so they are runs
+                row.repeat = repeat_word(table.step) or "run", None
             if others:
                 told = {word for name in row.names for word in name.words}
                 extra = [w for column in others for w in name_of(labels.texts[column][position], shared[column]).words]

@@ -8,10 +8,12 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import islice, pairwise
 
+from relcon.figures.arithmetic import addresses
 from relcon.figures.find import Mention
 from relcon.figures.formulas import Operand, shown_operand, stored_operand
 from relcon.figures.index import Group
 from relcon.figures.ledger import Ledger
+from relcon.figures.records import Call
 from relcon.figures.search import Hearing
 from relcon.figures.totals import aggregate, is_total
 
@@ -123,9 +125,20 @@ def wholes(line: Line, ledger: Ledger) -> list[Line]:
 
 
 def extremes(line: Line, lines: Sequence[Line]) -> Iterator[Line]:
-    """The least and the greatest of the other columns like this one, as in `against the next best`."""
-    kind = next(iter(line.values())).kind
-    rivals = [other for other in lines if other is not line and next(iter(other.values())).kind == kind]
-    rows = [at for at in line if all(at in other for other in rivals)]
-    for function in ("min", "max") if len(rivals) > 1 and rows else ():
-        yield {at: aggregate(function, [other[at] for other in rivals]) for at in rows}
+    """The least and the greatest of the columns like this one: with it, as in `× the fastest`, and without."""
+
+    def sort(one: Line) -> tuple[str, object]:
+        first = next(iter(one.values()))
+        return first.kind, first.base.function if isinstance(first.base, Call) else ""
+
+    alike = [other for other in lines if sort(other) == sort(line)]
+    same = [other for other in alike if _field(other) == _field(line)]
+    alike = same if len(same) > 1 else alike
+    for rivals in (alike, [other for other in alike if other is not line]):
+        rows = [at for at in line if all(at in other for other in rivals)]
+        for function in ("min", "max") if len(rivals) > 1 and rows else ():
+            yield {at: aggregate(function, [other[at] for other in rivals]) for at in rows}
+
+
+def _field(line: Line) -> list[str]:
+    return [address.rpartition("/")[2] for address in addresses(next(iter(line.values())).base)]

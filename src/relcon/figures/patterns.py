@@ -22,6 +22,7 @@ from relcon.figures.spreads import spread_words
 from relcon.figures.totals import is_total
 
 _FEW = 0.3  # of the cells of a column: among so many misses, one digit is met by chance
+_MANY = 50  # rows of the data
 _SHORT = 2  # a column of so few cells shows no pattern
 
 
@@ -79,6 +80,7 @@ def _is_anothers(cells: Lattice, spot: Spot, held: Chosen) -> bool:
 def _is_one_of_many(cells: Lattice, spot: Spot, leaf: int) -> bool:
     """Among single runs, or rows that no name tells apart, some value gives almost any short cell."""
     is_unnamed = any(one.step.isdecimal() and one.siblings > 1 for one in cells.index.groups[leaf].lineage())
+    is_unnamed = is_unnamed or (cells.index.groups[leaf].siblings > _MANY and cells.searches[spot].unsaid_row(leaf) > 0)
     return is_unnamed or cells.searches[spot].is_sample(leaf)
 
 

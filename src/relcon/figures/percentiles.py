@@ -16,8 +16,11 @@ from relcon.figures.records import Call, Expression
 from relcon.figures.search import TIED, Candidate
 
 _RISK = 0.002  # that the cells are percentiles of some samples by chance
-_NAMED = r"(?i)\b[pq] ?\(?(\d\d?(?:\.\d+)?|99+)\b|\b(\d\d?(?:\.\d+)?)(?:th|st|nd|rd)\b|^(\d\d?(?:\.\d+)?) ?%(?:ile)?$"
-_QUARTILES = {"q1": 25, "median": 50, "q3": 75}
+_NAMED = (
+    r"(?i)\b(median|iqr|q1|q3)\b|\bp ?\(?(\d\d(?:\.\d+)?|99+|[15])\b|\b(\d\d?(?:\.\d+)?)(?:th|st)\b"
+    r"|^(\d\d?(?:\.\d+)?) ?%(?:ile)?$"
+)
+_QUARTILES = {"q1": (25,), "median": (50,), "q3": (75,), "iqr": (25, 75)}
 
 
 class _Reading(NamedTuple):
@@ -29,26 +32,28 @@ class _Reading(NamedTuple):
     is_among_neighbours: bool  # of the sample at that rank, as any other definition would be
 
 
-def _percent(label: str) -> Decimal | None:
-    for word in re.findall(r"\w+", label.lower()):
-        if word in _QUARTILES:
-            return Decimal(_QUARTILES[word])
-    if not (found := re.search(_NAMED, label)):
-        return None
-    digits = found[found.lastindex or 0]
-    return Decimal(digits if "." in digits or len(digits) < 3 else f"{digits[:2]}.{digits[2:]}")  # p999
+def _percents(label: str) -> list[Decimal]:
+    """The percentiles that a label names, in order, as `median [IQR]` and `p50 / p99` do."""
+    found: list[Decimal] = []
+    for match in re.finditer(_NAMED, label):
+        text = match[match.lastindex or 0].lower()
+        if text in _QUARTILES:
+            found += map(Decimal, _QUARTILES[text] if found or text != "iqr" else ())
+        else:
+            found.append(Decimal(text if "." in text or len(text) < 3 else f"{text[:2]}.{text[2:]}"))  # p999
+    return found
 
 
 def derive_percentiles(cells: Lattice, ledger: Ledger) -> None:
     asked: dict[Spot, tuple[Decimal, int]] = {}  # each with the axis along which the same samples are shown
     for spot, search in cells.searches.items():
         mention, leaf = search.mention, ledger.leaf(search.mention)
-        if spot[2] or None in mention.figure.interval or (leaf is not None and not ledger.index.fields[leaf].aggregate):
+        if None in mention.figure.interval or (leaf is not None and not ledger.index.fields[leaf].aggregate):
             continue
-        if (percent := _percent(mention.heading)) is not None:
-            asked[spot] = percent, 1
-        elif (percent := _percent(mention.row_label)) is not None:
-            asked[spot] = percent, 0
+        part = mention.figure.cell.part if mention.figure.cell else 0
+        for axis, label in enumerate((mention.row_label, mention.heading)):
+            if part < len(named := _percents(label)) and mention.joint != "±":
+                asked[spot] = named[part], axis
     if all(ledger.is_right(cells.searches[spot].mention) for spot in asked):
         return
     readings = {spot: _readings(cells, spot, percent, axis, ledger) for spot, (percent, axis) in asked.items()}
@@ -82,7 +87,7 @@ def _samples(cells: Lattice, spot: Spot, axis: int, ledger: Ledger) -> list[Cand
     """The samples of the cell's own tie, or else of the cells beside it, or else those that its labels name best."""
     search, index = cells.searches[spot], ledger.index
 
-    for spots in ([spot], cells.near(spot, axis)):
+    for spots in ([spot], cells.near(spot, 2), cells.near(spot, axis)):
         tied = (ledger.leaf(cells.searches[one].mention) for one in spots)
         if found := search.candidates(leaf for leaf in tied if leaf is not None and _are_samples(leaf, ledger)):
             break

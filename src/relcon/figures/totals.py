@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import islice
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
 from relcon.figures import chance, formulas
@@ -16,6 +16,7 @@ from relcon.figures.ledger import Ledger
 from relcon.figures.names import words_of
 from relcon.figures.records import Call, Evidence, Expression
 from relcon.figures.scales import scaled
+from relcon.figures.summaries import summaries
 
 _EVIDENCE: tuple[Evidence, ...] = ("aligned table", "own arithmetic")
 _MOST_WEIGHTS = 4
@@ -33,9 +34,7 @@ def aggregate(function: str, operands: list[Operand]) -> Operand:
     def worked(values: list[float]) -> float:
         if function == "geomean":
             return prod(abs(value) ** (1 / len(values)) for value in values)
-        if function in ("min", "max"):
-            return min(values) if function == "min" else max(values)
-        return sum(values) / (len(values) if function == "mean" else 1)
+        return summaries(values).get(function, inf)
 
     first = operands[0]
     base = Call(function, tuple(scaled(one.base, one.factor / first.factor) for one in operands))
