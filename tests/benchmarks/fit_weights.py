@@ -1,13 +1,15 @@
 """Fits the weights of `relcon.figures.weights`: python tests/benchmarks/fit_weights.py [FOLDER...]
 
-Each FOLDER holds bundles. In each, one Markdown file has its right figures marked ⟦so⟧, and any that have no source
-in the data ⟪so⟫. Every report is traced as it is, and again with faults planted in it. The weights are those under
-which right figures most likely state a value, and wrong ones are most likely slips from the value that they replaced.
+Each FOLDER holds bundles. In each, one Markdown file has its right figures marked ⟦so⟧, or ⟬so⟭ if they are known to
+be worked out from several values, and any that have no source in the data ⟪so⟫. Every report is traced as it is, and
+again with faults planted in it. The weights are those under which right figures most likely state a value, and wrong
+ones are most likely slips from the value that they replaced.
 """
 
 import random
 import re
 import sys
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,9 +22,9 @@ from relcon.figures.engine import trace_figures
 from relcon.figures.records import DataFile
 from relcon.figures.sources import Sources, is_data
 
-MARKED = re.compile("([⟦⟪])(.*?)[⟧⟫]")
-ROUNDS, APART = 2, 5  # how often each figure is made wrong, and how far apart the faults of one run are
-OF_A_FAULT, OF_A_LOST_SOURCE, OF_A_CELL = 0.3, 0.15, 0.3  # what each counts for, next to 1 for a right figure
+MARKED = re.compile("([⟦⟬⟪])(.*?)[⟧⟭⟫]")
+ROUNDS, APART = 3, 5  # how often each figure is made wrong, and how far apart the faults of one run are
+OF_A_FAULT, OF_A_LOST_SOURCE, OF_A_CELL = 0.27, 0.15, 0.3  # what each counts for, next to 1 for a right figure
 MISLABELLED, SHRINKAGE = 0.03, 0.25
 
 
@@ -43,6 +45,16 @@ def wrong_text(text, others, rng):
     if draw < 0.08 and alike:
         return "wrong", rng.choice(alike)
     return ("wrong", slipped(slipped(text, rng), rng)) if draw < 0.16 else ("slip", slipped(text, rng))
+
+
+def is_source(mark, figure, explanation):
+    """A single value that gives a short figure which was worked out does so by chance."""
+    is_by_chance = mark == "⟬" and chance.digits(figure) < 3 and "taken" in explanation.signs
+    return mark != "⟪" and explanation.kind == "states" and not is_by_chance
+
+
+def is_replaced(span, explanation):
+    return explanation.kind != "states" and span[0] <= explanation.value <= span[1]
 
 
 def weighings(report, sources):
@@ -84,13 +96,12 @@ def cases_of(name, marked, sources, rng):
 
     found, figures = weighings(plain, sources)
     for at, mark in enumerate(marks):
-        calls, is_right = near(found, at) or [], mark[1] == "⟦"
+        calls, is_right = near(found, at) or [], mark[1] != "⟪"
         for one in calls:
-            truth = "right" if is_right else "unsourced"
-            yield case(truth, one, lambda x, is_right=is_right: is_right and x.kind == "states", 1 / len(calls))
+            yield case("right" if is_right else "unsourced", one, partial(is_source, mark[1], one[0]), 1 / len(calls))
         if calls and is_right and not calls[-1][0].cell:
             yield case("lost", calls[-1], lambda _: False, OF_A_LOST_SOURCE)
-    right = [at for at, mark in enumerate(marks) if mark[1] == "⟦" and near(figures, at) and "^" not in mark[2]]
+    right = [at for at, mark in enumerate(marks) if mark[1] != "⟪" and near(figures, at) and "^" not in mark[2]]
     in_prose = [at for at in right if not near(figures, at).cell]
     in_cells = [at for at in right if near(figures, at).cell]
     for run in range(ROUNDS * APART):
@@ -99,10 +110,8 @@ def cases_of(name, marked, sources, rng):
         texts = iter([changes.get(at, ("", mark[2]))[1] for at, mark in enumerate(marks)])
         found, _ = weighings(MARKED.sub(lambda _, texts=texts: next(texts), marked), sources)
         for at, (truth, text) in changes.items():
-            low, high = chance.span(near(figures, at))
             for one in (calls := near(found, at) or []) if text != marks[at][2] else ():
-                is_source = lambda x, low=low, high=high: x.kind != "states" and low <= x.value <= high  # noqa: E731
-                yield case(truth, one, is_source, OF_A_FAULT / len(calls))
+                yield case(truth, one, partial(is_replaced, chance.span(near(figures, at))), OF_A_FAULT / len(calls))
 
 
 def cases_in(bundle):

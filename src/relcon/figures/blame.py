@@ -17,6 +17,7 @@ _ROOM_OF_A_HEDGE = 0.2  # within this share of a value, "about" leaves a figure 
 _ROOM_OF_A_BOUND = 0.2  # a bound that is further from a value is hardly about it, if its wording leaves any doubt
 _NEAR_STALE = 1.5  # a result that was measured again stays within this factor
 _MOST_RIVALS = 10
+_IN_SENTENCE = 0.4  # the least weight of a word of the same sentence, which alone can say that rows are filtered
 _BESIDE, _SHOWN = 0.6, 0.35  # what a name gains in the record of another figure of its sentence, and if it is shown
 
 
@@ -119,7 +120,12 @@ def _is_plainly_labelled(setting: Setting, best: Sequence[Candidate]) -> bool:
     if says(over_it, words.DOUBT) or says(mention.figure.before[-30:] + mention.figure.after[:30], words.COMPARING):
         return False
     distinguishing = (name for outer in group.lineage() if outer.siblings > 1 for name in outer.names)
-    if any(name.heard(search.weights)[1] > 0 for name in distinguishing) and (group.is_set or not is_in_record):
+    heard = [name.heard(search.weights) for name in distinguishing]
+    if any(
+        unsaid > 0 or strength < _IN_SENTENCE * group.is_set
+        for strength, unsaid in heard
+        if group.is_set or not is_in_record
+    ):
         return False
     account = setting.ledger.wording.account(mention, search.index.expression(found.leaf), found.leaf)
     is_close = 1 / _NEAR_STALE < found.value / (search.shown or 1) < _NEAR_STALE

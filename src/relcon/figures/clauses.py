@@ -52,7 +52,7 @@ class Clause:
                 yield at
             elif at > self._figure and (token in words.AUXILIARIES or self._is_verb(at, explained)):
                 return
-            elif not explained[at] and (not token[0].isdigit() or self._is_in_phrase(at)):
+            elif not explained[at] and (not token[0].isdigit() or self._preposition(at) != ""):
                 yield at
 
     def is_loose(self, at: int, explained: Sequence[bool], naming: Container[int]) -> bool:
@@ -62,19 +62,24 @@ class Clause:
         if self._is_verb(at, explained):
             return True
         is_object = earlier in words.DETERMINERS and at > 2 and self._word(at + 1) in words.PREPOSITIONS
-        is_object = is_object and not self._is_in_phrase(at) and self._word(at + 1) != "of"
-        return word.isalpha() and at + 1 not in naming and (is_object or (at - 1 in naming and self._is_in_phrase(at)))
+        is_object = is_object and not self._preposition(at) and self._word(at + 1) != "of"
+        return (
+            word.isalpha()
+            and at + 1 not in naming
+            and (is_object or (at - 1 in naming and self._preposition(at) != ""))
+        )
+
+    def is_condition(self, at: int) -> bool:
+        return self._preposition(at) not in ("", "of")
 
     def _word(self, at: int) -> str:
         return self.said[at].lower() if 0 <= at < len(self.said) else ","
 
-    def _is_in_phrase(self, at: int) -> bool:
-        """Whether a preposition stands just before a word, or before its article and an adjective."""
+    def _preposition(self, at: int) -> str:
+        """The one that stands just before a word, or before its article and an adjective."""
         nearest = (self._word(at - back) for back in (1, 2, 3))
-        return next((one for one in nearest if one in words.PREPOSITIONS or one in (",", FIGURE)), ",") not in (
-            ",",
-            FIGURE,
-        )
+        found = next((one for one in nearest if one in words.PREPOSITIONS or one in (",", FIGURE)), "")
+        return found if found in words.PREPOSITIONS else ""
 
     def _is_verb(self, at: int, explained: Sequence[bool]) -> bool:
         """Whether a word follows a subject, and is inflected or leads on to an object."""

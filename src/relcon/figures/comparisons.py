@@ -134,7 +134,10 @@ def _signs_of_pair(setting: Setting, one: Derivation, a: int, b: int) -> Signs:
 
 
 def _tie(setting: Setting, one: Derivation, kind: Kind, certain: bool) -> None:
-    is_firm = setting.mention.figure.relation == "=" and not setting.mention.table
+    leaves, shown = [leaf for leaf in one.leaves if leaf is not None], setting.ledger.shown
+    is_known = all(leaf in shown or setting.search.quantity(leaf) >= FULLY for leaf in leaves)
+    is_count = any(setting.search.index.fields[leaf].aggregate == "count" and leaf not in shown for leaf in leaves)
+    is_firm = setting.mention.figure.relation == "=" and not setting.mention.table and is_known and not is_count
     if certain and (kind == "states" or is_firm):
         one.tie(setting.mention, setting.ledger, *evidence_for(kind, "derived from named sources"))
 

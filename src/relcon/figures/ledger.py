@@ -110,7 +110,10 @@ class Ledger:
             return leaf is None or not self.wording.speaks_against(mention, leaf)
         if mention.figure.number.alternative is not None and "aligned table" not in evidence:
             return False  # 1,234 may have been misread, unless its column reads so too
-        return "own arithmetic" in evidence or self.wording.may_blame(mention, base, leaf)
+        # A paragraph that gives a value, and then another in other words, sets the two side by side.
+        showing = self.shown.get(leaf, ()) if leaf is not None else ()
+        is_known = "same record" in evidence or any(one.passage != mention.passage for one in showing)
+        return "own arithmetic" in evidence or self.wording.may_blame(mention, base, leaf, is_known)
 
     def doubt(self, mention: Mention) -> None:
         self.ties[mention] = self.ties[mention]._replace(certain=False)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
+from typing import Literal
 
 from relcon.figures import chance, derive, words
 from relcon.figures.blame import blame_by_wording, match_bound, may_be_blamed
@@ -32,6 +33,8 @@ from relcon.figures.weighing import (
     evidence_for,
     weighed,
 )
+
+Turn = Literal["leaves", "all", "last"]  # what is weighed: at first only a leaf that plainly gives the figure is taken
 
 _OUTNAMED = 0.9  # by how much a rival of another field must score higher
 # How near the words that tell a rival apart must stand: in the sentence, and nearer than the other leaf's.
@@ -190,13 +193,13 @@ def _from_repeats(setting: Setting, judge: Judge) -> Iterator[Explanation]:
             )
 
 
-def _pool(setting: Setting, judge: Judge, is_last: bool) -> list[Candidate]:
+def _pool(setting: Setting, judge: Judge, with_shown: bool) -> list[Candidate]:
     search, ledger = setting.search, setting.ledger
     leaves = [one.leaf for one in (*search.hits, *search.named)] + setting.leaves() + ledger.shown_nearly(search.figure)
-    for leaf in ledger.recent(_RECENT) if is_last else ():
+    for leaf in ledger.recent(_RECENT) if with_shown else ():
         link = ledger.links.get(ledger.shown[leaf][0])
         leaves += [leaf] if link and judge.kind(link.value) in ("states", "slip") else []
-    found = search.candidates(leaves)
+    found = [one for one in search.candidates(leaves) if not setting.is_on_another_scale(one)]
     return [one for one in found if one.leaf in ledger.shown or not search.is_alias(one, search.hits)]
 
 
@@ -221,38 +224,41 @@ def _named_exactly(search: Search) -> Candidate | None:
     return hit if is_said and not any(others) and _may_be_source(search, hit.leaf) else None
 
 
-def match(search: Search, ledger: Ledger, neighbours: Sequence[Mention], is_last: bool = False) -> None:
-    """Before the last round, only a leaf that plainly gives the figure is taken."""
-    if (hit := _named_exactly(search)) and ledger.gives(search.mention, hit):
-        ledger.tie_leaf(search.mention, hit, "names agree")
-        return
+def match(search: Search, ledger: Ledger, neighbours: Sequence[Mention], turn: Turn) -> bool:
+    """Says whether the figure waits for the last turn, which knows the sources of more figures."""
+    mention, is_bound = search.mention, None in search.figure.interval
+    if (hit := _named_exactly(search)) and ledger.gives(mention, hit):
+        ledger.tie_leaf(mention, hit, "names agree")
+        return False
     setting, judge = Setting(search, ledger, neighbours), Judge(search.figure)
-    pool = _pool(setting, judge, is_last)
+    pool = _pool(setting, judge, turn != "leaves")
     explanations = _from_leaves(setting, judge, pool, "states")
-    if not is_last and not explanations:
-        return
+    if turn == "leaves" and not explanations:
+        return False
     explanations += _against(setting, judge, pool)
-    if is_last and None not in search.figure.interval:
+    if turn != "leaves" and not is_bound:
         explanations += [*_from_repeats(setting, judge), *comparisons_for(setting, judge)]
-    stated, slip = weighed(explanations, setting.of_elsewhere(), judge.step) if explanations else (None, None)
-    if stated and stated.share >= (SURE_TO_TRACE if is_last else SURE_AT_FIRST):
-        stated.best.tie(True)
-    if not is_last or search.mention in ledger.ties:
-        return
-    derive.from_own_figures(search, neighbours, ledger)
-    if search.mention in ledger.ties or derive.against_own_figures(search.mention, neighbours, ledger):
-        return
-    if None in search.figure.interval:
+    stated, slip = weighed(explanations, setting.of_elsewhere(), judge.step)
+    if stated.share >= (SURE_AT_FIRST if turn == "leaves" else SURE_TO_TRACE):
+        stated.tie(lambda: mention in ledger.ties)
+    if turn == "leaves" or mention in ledger.ties:
+        return False
+    if turn == "all" and max(stated.share, slip.share) >= WORTH_A_HINT:
+        return True
+    if derive.against_own_figures(mention, neighbours, ledger):
+        return False
+    if is_bound:
         match_bound(setting, pool)
-    elif not (stated and stated.share >= WORTH_A_HINT) and not _repeats_a_result(setting, pool):
+    elif stated.share < WORTH_A_HINT and not _repeats_a_result(setting, pool):
         # Any count below ten is one digit from any other.
-        if slip and slip.share >= SURE_TO_BLAME and (chance.digits(search.figure) > 1 or judge.step < 1):
-            slip.best.tie(True)
-        if search.mention not in ledger.links:
+        if slip.share >= SURE_TO_BLAME and (chance.digits(search.figure) > 1 or judge.step < 1):
+            slip.tie(lambda: mention in ledger.links)
+        if mention not in ledger.links:
             blame_by_wording(setting, pool)
-    hint = max(filter(None, (stated, slip)), key=lambda one: one.share, default=None)
-    if search.mention not in ledger.ties and hint and hint.share >= WORTH_A_HINT:
-        hint.best.tie(False)
+    hint = stated if stated.share >= slip.share else slip
+    if mention not in ledger.ties and hint.share >= WORTH_A_HINT:
+        hint.alike[0].tie(False)
+    return False
 
 
 def stands_alone(search: Search, hit: Candidate, ledger: Ledger) -> bool:
@@ -261,7 +267,7 @@ def stands_alone(search: Search, hit: Candidate, ledger: Ledger) -> bool:
     if not (explanations := _from_leaves(setting, judge, [hit], "states")):
         return False
     stated, _ = weighed(explanations + _against(setting, judge, search.named), setting.of_elsewhere(), judge.step)
-    return stated is not None and stated.share >= SURE_TO_TRACE
+    return stated.share >= SURE_TO_TRACE
 
 
 def around(mentions: Sequence[Mention], position: int) -> Sequence[Mention]:

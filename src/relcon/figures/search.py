@@ -300,7 +300,8 @@ class Search(Hearing):
         if field.aggregate not in ("min", "max", "median") or self._asks_for(field) or field.is_tabled:
             return False
         if field.aggregate != "median":
-            return pair_of(self.mention)[1].joint != "range"
+            first, last = pair_of(self.mention)
+            return last.joint != "range" or says(first.figure.before[-12:], words.INTERVALS)
         same = (one.leaf for one in hits if one.value == hit.value and not self.is_sample(one.leaf))
         rows = (index.groups[leaf] for leaf in same if not index.fields[leaf].aggregate)
         return any("=" in row.step and not says(row.step, words.REPEAT_COLUMNS) for row in rows)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
 from math import log
 
@@ -19,6 +20,7 @@ from relcon.figures.spreads import spread_words
 from relcon.figures.weighing import Signs
 
 _MOST_BESIDE = 80  # leaves of a neighbour's record
+_MOST_FELLOWS = 30
 _SAME_VALUE = 1e-4
 
 
@@ -39,6 +41,7 @@ class Setting:
         mention, index = search.mention, search.index
         self.stated: list[int] = []  # by its sentence, or its row
         self.nearby: list[int] = []  # by its paragraph, or its column
+        self._scales: dict[str, Fraction] = {}  # by which its sentence shows each field in its unit
         self._taken: list[float] = []
         operands: list[int] = []  # of the comparisons in its paragraph
         for other in neighbours:
@@ -49,6 +52,9 @@ class Setting:
                 operands += [one for one in ledger.operands.get(other, ()) if one is not None and is_in_paragraph]
             elif other.at[0] == mention.at[0] if mention.table else other.sentence == mention.sentence:
                 self.stated.append(leaf)
+                self._scales |= (
+                    {index.fields[leaf].steps: ledger.links[other].factor} if other.unit == mention.unit else {}
+                )
                 self._taken += [index.values[leaf]] if not _restates(mention, other) else []
             elif is_in_paragraph:
                 self.nearby.append(leaf)
@@ -82,6 +88,10 @@ class Setting:
         """The score and the value of each well-named leaf of the figure's size."""
         low, high = chance.neighbourhood(self.search.figure)
         return [(one.score, one.value) for one in self.search.named if low <= abs(one.value) <= high]
+
+    def is_on_another_scale(self, found: Candidate) -> bool:
+        """A kilobyte is 1000 or 1024 bytes, but not both in one sentence."""
+        return abs(self._scales.get(self.search.index.fields[found.leaf].steps, found.factor)) != abs(found.factor)
 
     def is_beside(self, leaf: int) -> bool:
         """Whether another figure of the sentence comes from its record."""
@@ -146,6 +156,21 @@ class Setting:
             "heading of its column": self._echo(column.heading) if column else 0,
         }
 
+    def _fellow(self, found: Candidate, leaves: Sequence[int]) -> float:
+        """How unlikely it is that an open figure beside this one is among some leaves, if it is."""
+        values, factor = self.search.index.values, float(found.factor)
+        for (low, high), odds in self._open if len(leaves) <= _MOST_FELLOWS else ():
+            if any(low <= values[leaf] * factor <= high for leaf in leaves if leaf != found.leaf):
+                return min(max(-log(odds * len(leaves)), 0), 5) / 5
+        return 0
+
+    @cached_property
+    def _open(self) -> list[tuple[tuple[float, float], float]]:
+        mention = self.mention
+        beside = (one for one in (mention.previous, mention.next) if one and one not in self.ledger.links)
+        alike = (one.figure for one in beside if one.figure.text != mention.figure.text)
+        return [(chance.span(figure), chance.odds(figure)) for figure in alike]
+
     def of_leaf(self, found: Candidate) -> Signs:
         search, index, mention, leaf = self.search, self.search.index, self.mention, found.leaf
         field, group, unit = index.fields[leaf], index.groups[leaf], mention.unit
@@ -178,6 +203,8 @@ class Setting:
             "size of that record": log(len(group.leaves)) * is_beside,
             "field in sentence": float(any(index.fields[one].mark == field.mark for one in self.stated)),
             "one of many keys": float(field.is_key and group.siblings > _MOST_BESIDE / 2),
+            "fellow in its column": self._fellow(found, index.leaves_in[field]),
+            "fellow in its record": self._fellow(found, group.leaves),
             "taken": float(self.is_taken(leaf)),
             "record's neighbour in sentence": float(any(_are_close(index.groups[one], group) for one in self.stated)),
             "file in sentence": float(any(index.groups[one].path == group.path for one in self.stated)),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from relcon.figures import chance, derive, prose, spreads
 from relcon.figures.context import Contexts, pair_of
@@ -59,6 +59,10 @@ def _meanings(table: ShownTable, cells: dict[Spot, Mention], ledger: Ledger) -> 
                 yield labels[line], said - everywhere
 
 
+def _is_no_spread(mention: Mention) -> bool:
+    return mention.joint != "±"
+
+
 def tie_figures(text: str, mentions: list[Mention], ledger: Ledger) -> None:
     if not ledger.index.values:
         # With no data there is only arithmetic that does not close.
@@ -94,32 +98,40 @@ def tie_figures(text: str, mentions: list[Mention], ledger: Ledger) -> None:
     for leaf in ledger.shown:
         ledger.index.fields[leaf].is_tabled = True
 
-    def open_figures() -> Iterator[tuple[Search, Sequence[Mention]]]:
-        for at, mention in enumerate(mentions):
-            if mention not in ledger.ties and mention not in doubted:
+    # An abstract repeats what stands by the tables, where sources are easier to tell, so it comes last.
+    section = next((one.passage.headings for one in mentions if one.table), None)
+    first = next((at for at, one in enumerate(mentions) if one.passage.headings == section), 0)
+
+    def open_figures(is_asked: Callable[[Mention], bool]) -> Iterator[tuple[Search, Sequence[Mention]]]:
+        for at in (*range(first, len(mentions)), *range(first)):
+            mention = mentions[at]
+            if mention not in ledger.ties and mention not in doubted and is_asked(mention):
                 yield search(mention), prose.around(mentions, at)
                 if mention in ledger.ties or len(searches) > most_kept:
                     del searches[mention]
 
     tried: dict[Mention, int] = {}
     for _ in range(2):  # again, once later figures can vouch for earlier ones
-        for one, neighbours in open_figures():
-            if one.mention.joint != "±" and one.hits and chance.digits(one.figure) > 1:
+        for one, neighbours in open_figures(lambda one: _is_no_spread(one) and chance.digits(one.figure) > 1):
+            if one.hits:
                 support = sum(map(ledger.is_right, neighbours)) + sum(x.leaf in ledger.shown for x in one.hits)
                 if tried.get(one.mention) != support:  # with nothing new, the answer would be the same
                     tried[one.mention] = support
-                    prose.match(one, ledger, neighbours)
-    for is_spread in (False, True):
+                    prose.match(one, ledger, neighbours, "leaves")
+    waiting: set[Mention] = set()
+    for is_asked in (_is_no_spread, lambda one: one.joint == "±"):
         spreads.tie_spreads(mentions, ledger)
-        for one, neighbours in open_figures():
-            if (one.mention.joint == "±") == is_spread:
-                derive.from_own_figures(one, neighbours, ledger)
-                if one.mention not in ledger.ties:
-                    prose.match(one, ledger, neighbours, is_last=True)
-    for at, mention in enumerate(mentions):  # its operands may have been tied after it
-        if not mention.table and not ledger.is_right(mention) and ledger.is_right(mention.next or mention):
-            derive.from_own_figures(search(mention), prose.around(mentions, at), ledger)
-            del searches[mention]
+        for one, neighbours in open_figures(is_asked):
+            derive.from_own_figures(one, neighbours, ledger)
+            if one.mention not in ledger.ties and prose.match(one, ledger, neighbours, "all"):
+                waiting.add(one.mention)
+    # The operands of a figure may stand after it, and be tied only now.
+    for one, neighbours in open_figures(lambda one: one in waiting or ledger.is_right(one.next or one)):
+        derive.from_own_figures(one, neighbours, ledger)
+        if one.mention not in ledger.ties and one.mention in waiting:
+            prose.match(one, ledger, neighbours, "last")
+        if one.mention not in ledger.ties:
+            derive.against_own_figures(one.mention, neighbours, ledger)
     for table, cells in tables.items():
         if not all(ledger.is_right(one) and not is_alone(one, ledger) for one in cells.values()):
             review_table(lattice_of(table), ledger, linked[table])

@@ -22,10 +22,11 @@ from relcon.figures.weights import WEIGHTS
 Signs = dict[str, float]
 Kind = Literal["states", "slip", "stale"]
 
-SURE_TO_TRACE, SURE_AT_FIRST, SURE_TO_BLAME, WORTH_A_HINT = 0.75, 0.9, 0.5, 0.2
+SURE_TO_TRACE, SURE_AT_FIRST, SURE_TO_BLAME, WORTH_A_HINT = 0.7, 0.9, 0.5, 0.2
 _TELLING_OF_A_SLIP = ("shown", "pair", "quantity said", "record in sentence", "names")
 _TELLING_IF_SHORT = ("quantity said", "summary", "row unsaid", "values in field", "outnamed", "pair", "pair: outnamed")
 _RARE = 6  # the rarity of a figure of three digits
+_MOST_TRIED, _FAR_WORSE = 4, 5
 _STALE = 1.5  # a result that was measured again stays within this factor
 
 
@@ -89,23 +90,24 @@ class Judge:
 
 
 class Verdict(NamedTuple):
-    best: Explanation
-    share: float  # of all the odds, for it and those that come to the same
+    alike: list[Explanation]  # the best of a kind, and those that come to the same
+    share: float  # of all the odds
+
+    def tie(self, is_done: Callable[[], bool]) -> None:
+        """One of them may be unfit to be a source, as a single run is beside the mean of all."""
+        for one in self.alike[:_MOST_TRIED]:
+            if not is_done() and one.odds >= self.alike[0].odds / _FAR_WORSE:
+                one.tie(True)
 
 
-def weighed(
-    explanations: Sequence[Explanation], elsewhere: Signs, step: float
-) -> tuple[Verdict | None, Verdict | None]:
-    """The best source that the figure states, and the best that it is a slip away from. `step` is its last digit's."""
+def weighed(explanations: Sequence[Explanation], elsewhere: Signs, step: float) -> tuple[Verdict, Verdict]:
+    """The sources that the figure states, and the best that it is a slip away from. `step` is its last digit's."""
     scored = sorted(((one.odds, one) for one in explanations), key=lambda pair: -pair[0])
     total = exp(weight_of(elsewhere)) + sum(odds for odds, _ in scored)
 
-    def best_of(kind: Kind) -> Verdict | None:
+    def best_of(kind: Kind) -> Verdict:
         alike = [(odds, one) for odds, one in scored if one.kind == kind]
-        if not alike:
-            return None
-        best = alike[0][1]
-        reach = float("inf") if kind == "states" else step / 2
-        return Verdict(best, sum(odds for odds, one in alike if abs(one.value - best.value) <= reach) / total)
+        alike = [pair for pair in alike if kind == "states" or abs(pair[1].value - alike[0][1].value) <= step / 2]
+        return Verdict([one for _, one in alike], sum(odds for odds, _ in alike) / total)
 
     return best_of("states"), best_of("slip")

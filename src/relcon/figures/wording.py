@@ -35,6 +35,7 @@ class Account(NamedTuple):
 
     loose: list[str]  # a verb, its object, or the noun that a name belongs to: small `payloads`
     qualifiers: list[str]  # any other
+    conditions: list[str]  # those that narrow it for sure: in a phrase such as `on a phone`, or before a name
     modified: set[str]  # the words that a qualifier stands just before, as in `recycled purity`
 
 
@@ -111,13 +112,15 @@ class Wording:
             return bool(is_idle) or (vouched[word] > by_itself and not self._tells_apart(word, leaf))
 
         explained = [at in naming or is_explained(token) for at, token in enumerate(clause.said)]
-        found = Account([], [], set())
+        found = Account([], [], [], set())
         for at in clause.governing(explained):
             token = clause.said[at]
             if token.lower() not in words.ELSEWHERE and clause.is_loose(at, explained, naming):
                 found.loose.append(token)
             else:
                 found.qualifiers.append(token)
+                if token.lower() in words.ELSEWHERE or clause.is_condition(at) or at + 1 in naming:
+                    found.conditions.append(token)
                 found.modified.update(words_of(clause.said[at + 1]) if at + 1 in naming and token.isalpha() else ())
         return found
 
@@ -138,8 +141,11 @@ class Wording:
             word in field.name.words and not own.isdisjoint(field.name.words) for field in fields
         )
 
-    def may_blame(self, mention: Mention, base: Expression, leaf: int | None) -> bool:
-        """Whether a figure that differs from a source can be about nothing else."""
+    def may_blame(self, mention: Mention, base: Expression, leaf: int | None, is_known: bool) -> bool:
+        """Whether a figure that differs from a source can be about nothing else.
+
+        If the document is known to speak of that source, or of its record, only a condition sets the figure apart.
+        """
         named = self._names(base, leaf)
         # A title that speaks of plans may well stand over results too, so only a section's heading counts.
         over_it = " ".join([*mention.passage.headings[1:][-1:], mention.passage.lead, mention.heading])
@@ -148,7 +154,8 @@ class Wording:
             return False
         if mention.is_value_cell or (mention.joint == "±" and mention.previous and self._agrees(mention.previous)):
             return True
-        return not self.account(mention, base, leaf).qualifiers
+        found = self.account(mention, base, leaf)
+        return not (found.conditions if is_known else found.qualifiers)
 
     def speaks_against(self, mention: Mention, leaf: int) -> bool:
         """Whether a figure that equals a leaf is plainly called something else."""
