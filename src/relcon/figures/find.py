@@ -244,7 +244,7 @@ def _unit(number: Number, after: str) -> Unit:
         return magnified((rest and unit_of(rest[1])) or PLAIN, number.possible_magnitudes[0])
     if rate := re.match(r"([^\W\d]+) (?:per|an?) (second|minute|hour)", after):
         return unit_of(f"{rate[1]}/{rate[2]}") or PLAIN
-    return unit_of(number.word) or unit_of(number.unit or "") or PLAIN
+    return unit_of(number.word) or unit_of(number.unit or "") or (unit_of("¢") if after[:1] == "¢" else None) or PLAIN
 
 
 def _interval(number: Number, relation: Relation, column_zeros: int | None) -> Interval:

@@ -17,7 +17,7 @@ from relcon.figures.index import PORTION, Field, Group, Index
 from relcon.figures.keys import Labels, groupings, labels_of, repeat_word, without_repeats
 from relcon.figures.names import Name, name_of, spelt, tokens, words_of
 from relcon.figures.records import NamedValue, Unread
-from relcon.figures.scales import PLAIN, Unit, unit_for, unit_named, unit_of
+from relcon.figures.scales import PLAIN, Unit, guessed, unit_for, unit_named, unit_of, unit_suggested
 from relcon.figures.summaries import summaries
 from relcon.figures.summing import summing_members
 from relcon.figures.trees import DataTree, Quantity, quantity, truth
@@ -122,7 +122,8 @@ class _Builder:
             name = name if name.words else name_of(key)
             if (unit.kind, own_unit.kind) == ("bytes", "rate"):
                 unit = unit_for("bytes/s", unit.sizes)  # Transfer/sec: 21.4MB
-            unit = own_unit if unit == PLAIN and aggregate != "count" else unit
+            if unit == PLAIN and aggregate != "count":
+                unit = unit_suggested(key) if own_unit == PLAIN else own_unit
             kind = {"time": "time", "rate": "throughput"}.get(unit.kind, "")
             asides = [Name(extra) for text in (aside, kind) if (extra := _besides(text, name))]
             mark = _mark(key, "field") + _number_for(steps) + _number_for(aggregate)
@@ -192,6 +193,8 @@ class _Builder:
             child = self._group(group, escaped(key), [name_of(key, shared)], _mark(key, str(depth)), group.shape + 1)
             child.asides, child.siblings = [Name(tuple(sorted(shared)))] if shared else (), len(nested)
             own_unit = unit_named(key)[0]
+            if own_unit == PLAIN and unit == PLAIN:
+                own_unit = unit_suggested(key)
             self._add(child, value, unit if own_unit == PLAIN else own_unit, depth + 1)
         if len(nested) > 1:
             self.add_repeats(group)
@@ -357,9 +360,9 @@ def _besides(text: str, name: Name) -> tuple[str, ...]:
 
 
 def _unit_of_key(key: str, own: Unit, declared: Unit) -> Unit:
-    """A record's `unit` speaks of its measurements, and not of its counts or of keys that have their own."""
-    if own is not PLAIN or declared is PLAIN:
+    """A record's `unit` speaks of its measurements and not of keys that have their own. Others may be counts."""
+    if own is not PLAIN or declared is PLAIN or unit_named(key)[0] != PLAIN:
         return own
     said = words_of(key)
     is_measure = not said or said[0][0].isdigit() or not spelt(words.MEASUREMENTS).isdisjoint(said)
-    return declared if is_measure and unit_named(key)[0] == PLAIN else PLAIN
+    return declared if is_measure or declared.guess else guessed(declared)

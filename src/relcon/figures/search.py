@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
+from relcon.documents.units import is_currency
 from relcon.figures import chance, words
 from relcon.figures.arithmetic import PERCENTILES
 from relcon.figures.context import near, pair_of, says
@@ -211,7 +212,9 @@ class Search(Hearing):
     def _factors(self, field: Field) -> Scales:
         if (found := self._scales.get(field)) is None:
             allowed = _scales(self.mention.unit, field.unit, self._may_lack_unit)
-            if field.aggregate == "count" or (field.is_key and not field.unit.kind):
+            if field.unit.kind and not self.mention.unit.kind and is_currency(self.figure.number.unit or ""):
+                allowed = ()  # $1,100 per kW is no number of kW
+            elif field.aggregate == "count" or (field.is_key and not field.unit.kind):
                 allowed = () if self.mention.unit.kind and not field.is_key else allowed[:1]
             elif (field.aggregate in PERCENTILES and field.aggregate not in self.weights) or (
                 field.aggregate == PORTION and self.mention.unit.kind not in ("percent", "")
@@ -227,7 +230,12 @@ class Search(Hearing):
         if not factor and self.mention.unit == PERCENT != field.unit:
             # 0.338% does not state the share 0.338, and 45 is no share.
             scales = scales[:1] if abs(stored) <= 1 else scales[1:] if abs(stored) > _LARGEST_SHARE else scales
-        elif not factor and self.mention.unit == PLAIN == field.unit and not (self._is_telling and abs(stored) <= 1):
+        elif (
+            not factor
+            and self.mention.unit == PLAIN
+            and field.unit.is_plain
+            and not (self._is_telling and abs(stored) <= 1)
+        ):
             scales = scales[:1]
         best, least = None, float("inf")
         for option, multiple in scales:
