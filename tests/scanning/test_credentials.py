@@ -33,6 +33,22 @@ def kinds(text, name="notes"):
         ("PASSWORD={}", "Jw83(vbTr55"),
         ("export REDIS_PASSWORD={} && run", "pl41<Mx7qqart"),
         ("MAIL_PASS={}", PASSWORD),
+        ("pwd: {}\n", "Wq8zLp2Rt9x"),
+        ("smtp:\n  pass: {}\n", "Wq8zLp2Rt9x"),
+        ('connect(uid="sa", pwd="{}")', "monkey4821"),
+        ('auth: {{user: "kim", pass: "{}"}}', "Winter2031!"),
+        ('{{"ldapPwd": "{}"}}', "Wq8zLp2Rt9x"),
+        ("proxy.pass={}", "83Wq8zLp2Rt"),
+        ("<user>kim</user><pwd>{}</pwd>", "monkey4821"),
+        ("sync --user kim --pass {} --all", "monkey4821"),
+        ("name,pwd\nkim,{}\n", PASSWORD),
+        ("password: {}\n", "blue-otter-carpet-window"),
+        ("passphrase = {} # the vault\n", "Blue-Otter-Carpet-Window"),
+        ("user: app\npassword: {}\n", "blue otter carpet window"),
+        ("user: app\npass: {}\n", "blue otter carpet window"),
+        ("host: db.acme-corp.com\nuser: app\npwd: {}\n", "blue_otter_carpet"),
+        ("host = db.acme-corp.com\r\nuser = app\r\npassword = {}\r\n", "BlueOtterCarpet"),
+        ("host: db.acme-corp.com\nuser: app\npass: {}\n", "hunter2"),
         ("Server=db;Pwd={};Database=orders", PASSWORD),
         ("https://example.org/in?password={}&next=home", PASSWORD),
         ("mysql://app:{}@db.example.org/x", "Rt5@" + PASSWORD),
@@ -73,7 +89,8 @@ def test_the_whole_value_is_found_and_masked(template, secret):
 def test_dummies_are_no_credentials(template):
     dummies = """secret123 my-secret-key testsecretkey123 supersecret Password123! admin123 dev-key-2025 wrongpass
         test_token_456 SecurePass123! change-this-in-production mysupersecretjwtkey postgres 12345678 fake-api-key
-        sk-test-1234567890 sk-live-TU_CLAVE_AQUI P@ssw0rd flask_session_secret abcdef123456 newpassword456""".split()  # noqa: SIM905
+        sk-test-1234567890 sk-live-TU_CLAVE_AQUI P@ssw0rd flask_session_secret abcdef123456 newpassword456
+        hunter2 s3cr3t S3cr3t! p4ssw0rd my-s3cret correct-horse-battery-staple""".split()  # noqa: SIM905
     assert [dummy for dummy in dummies if kinds(template.format(dummy))] == []
 
 
@@ -100,6 +117,13 @@ def test_a_telling_word_does_not_excuse_a_real_value(secret):
         "npm_config_registry, hf_hub_download_with_retries, sk-learn-compatible-estimators-v2, ASIA_PACIFIC",
         'api_key="not-needed", API_KEY="ollama", resetPassword: "auth/reset", the password is hashed2x()',
         "ghp_" + "x" * 36,
+        'pass: mem2reg\nfirst_pass: "LoopUnroll2"\npass: 12/15 tests\n"pass": "2031-04-01T09:00:00Z"',
+        "bypass: Wq8zLp2Rt9x\nauto secret = kXxh3Secrets;",
+        'USER=kim\nPWD=/home/kim/run2\nuser: kim\npass: passed\n{"user": "kim", "pass": "partial"}\npwd = os.getcwd()',
+        "PASS: test_login_v2\n--- PASS: TestHTTP2Server (0.01s)\npass: dead-code-elimination-late",
+        "Password: case-sensitive\nPassword: minimum eight characters long\nexistingSecret: orders-main-tls-cert",
+        'host = "db.acme-corp.com"\nuser = given_name\npassword = given_value\npwd = stored_value',
+        "host: db.acme-corp.com\nuser: app\npassword: required\npass: ${SMTP}\npwd: ask the team for it",
     ],
 )
 def test_code_and_prose_are_left_alone(text):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from relcon.scanning.values import JUDGED_LENGTH, is_dummy, is_name, is_random, is_reference, is_sentence
-from relcon.scanning.weak import is_beside_real_host, is_weak
+from relcon.scanning.weak import is_beside_login, is_beside_real_host, is_in_settings, is_weak
 
 Spans = list[tuple[int, int]]
 
@@ -14,6 +14,8 @@ PASSWORD_NAMES = (
     r"(?:(?i:pass(?:word|wd|phrase)|secret(?:[_-]?(?:access[_-]?)?key)?|(?:api|account)[ _-]?key"
     r"|(?:api|access|auth|refresh)[_-]?token|[;_]pwd|(?:db|sql|smtp|mail|ftp|redis|admin|user|root)_?pass)|_PASS|密码)"
 )
+# These also name a test's result, a compiler's step or a folder, so the value or its neighbours must tell.
+_SHORT_NAMES = r"(?:\b|_)(?i:pass|pwd?|pswd)|[a-z](?:Pass|Pwd)"
 # These name much else, so only a value counts that looks random.
 _KEY_NAMES = (
     r"(?:(?i:token|credentials?|_auth|secret_key_base|(?:access|private|signing|encryption|master|subscription"
@@ -48,6 +50,9 @@ _START = r"""[^\s\x00\x1c-\x1f\v"'`\\][^\n\x00\x1c-\x1f"'`]{2}"""
 
 ASSIGNED_PASSWORD = rf"{PASSWORD_NAMES}{_ASSIGNS}(?:b?{_QUOTE})?({_START})"
 SUPPLIED_PASSWORD = rf"(?:{PASSWORD_NAMES}{_LEADS}|{_OPTIONS})({_START})"
+# Most values of a short name are flags and scores, which the search itself passes over.
+_NO_FLAG_OR_SCORE = r"""\d*[^\s\d.,"'`\\][^\s"'`,}]{5}|\d+[A-Za-z]|[a-z]+ [a-z]+ [a-z]"""
+SHORT_PASSWORD = rf"(?:(?:{_SHORT_NAMES})(?:{_ASSIGNS}(?:b?{_QUOTE})?|>)|--(?:pass|pwd) {_QUOTE}?)({_NO_FLAG_OR_SCORE})"
 NAMED_KEY = rf"{_KEY_NAMES}(?:{_ASSIGNS}(?:b?{_QUOTE})?|{_LEADS})([\w+/][\w+/=.~-]{{19}})"
 _LONGEST_VALUE = 8192
 _LONGEST_NAME = 80
@@ -61,7 +66,8 @@ def assigned_password(data: bytes, start: int, _: int) -> Spans:
     if not is_literal and not is_number:
         is_code = not _is_mixed(value) or (is_name(value) and ("." in value or not before.rstrip().endswith(":")))
         if is_code:
-            return []
+            value = _bare_words(data, start, before)
+            return _span(start, value) if value else []
     if re.search(r"(?i)(?:(?:api|account).?key|token)\W*$", before) and re.fullmatch(
         r"[a-z]{1,12}(?:[-_][a-z]+)*", value
     ):
@@ -70,6 +76,44 @@ def assigned_password(data: bytes, start: int, _: int) -> Spans:
     is_assignment = re.search(r":secret:$|\$\{\w+:$", before) is None
     is_secret = _may_be_secret(value) or (is_weak(value) and is_beside_real_host(data, start))
     return _span(start, value) if is_assignment and is_secret else []
+
+
+def _bare_words(data: bytes, start: int, before: str) -> str:
+    """A password of plain words with no quotes, if the rest of the line is one, and is neither code nor prose."""
+    if not re.fullmatch(r"(?i)[\s-]*[\w.-]*(?:pass(?:word|wd|phrase)?|pwd?|pswd) *[:=] *", before):
+        return ""
+    line = re.compile(rb"([A-Za-z][\w .-]{5,200}?) *(?: #[^\n]*)?(?:[\r\n]|\Z)").match(data, start)
+    value = line[1].decode() if line else ""
+    if not _may_be_secret(value):
+        return ""
+    is_named_in_full = re.search(r"(?i)pass(?:word|wd|phrase)\W*$", before) is not None
+    if is_named_in_full and _is_passphrase(value) and " " not in value:
+        return value
+    return value if is_in_settings(data, start) or (_is_passphrase(value) and is_beside_login(data, start)) else ""
+
+
+def _is_passphrase(value: str) -> bool:
+    """No identifier has hyphens or spaces, and few terms have this many."""
+    return re.fullmatch(r"[A-Za-z]{2,}(?:[- ][A-Za-z]{2,}){3,}", value) is not None
+
+
+def short_password(data: bytes, start: int, end: int) -> Spans:
+    """What would count after `password`, if it looks drawn or is part of a login."""
+    spans = assigned_password(data, start, end)
+    value = _text(data[slice(*spans[0])]) if spans else ""
+    if not value or is_in_settings(data, start) or is_weak(value):
+        return spans
+    is_drawn = looks_chosen(value) and len(value) >= 8 and _is_jumbled(value)
+    return (
+        spans if is_drawn or ((looks_chosen(value) or _is_passphrase(value)) and is_beside_login(data, start)) else []
+    )
+
+
+def _is_jumbled(value: str) -> bool:
+    """Whether both cases and digits take turns in it more often than in a name such as `Mem2Reg`."""
+    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", value)
+    is_one_word = re.search(r"[ /,;:=_-]", value) is None
+    return is_one_word and not (value.islower() or value.isupper()) and len(pieces) >= max(4, len(value) / 3)
 
 
 def supplied_password(data: bytes, start: int, _: int) -> Spans:

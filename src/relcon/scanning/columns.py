@@ -6,7 +6,7 @@ import re
 
 from relcon.scanning.assignments import PASSWORD_NAMES, Spans, looks_chosen
 
-HEADING = rf"""({PASSWORD_NAMES})"? *[,;\t|\r\n\x1e\x1f]"""
+HEADING = rf"""({PASSWORD_NAMES}|\b(?i:pwd))"? *[,;\t|\r\n\x1e\x1f]"""
 
 _LINE = rb"[^\n]*\n?"
 _MARKED_ROW = rb"[^\x1d\x1e]*\x1e?"  # in the text of a document, where a cell may have several lines

@@ -119,6 +119,7 @@ DETECTORS = (
     ),
     Detector("credential", "password", assignments.ASSIGNED_PASSWORD, assignments.assigned_password),
     Detector("credential", "password", assignments.SUPPLIED_PASSWORD, assignments.supplied_password),
+    Detector("credential", "password", assignments.SHORT_PASSWORD, assignments.short_password),
     *(Detector("credential", "password", pattern, _if(_is_password)) for pattern in _LOGINS),
     Detector("credential", "password", r'"auth\\?" ?: ?\\?"([A-Za-z0-9+/]{12,}=*)', _if(_is_encoded_login)),
     Detector("credential", "password", columns.HEADING, columns.passwords_below),

@@ -20,6 +20,8 @@ _TELLING_PARTS = "secret|passw|example|dummy|sample|insecure|invalid|incorrect|d
 _TELLING_WORDS = "key|token|pass|pwd|test|dev|fake|demo|mock|stub|wrong|admin|default|hashed|foo|bar|local|credentials?"
 _FILLERS = "my|the|a|new|old|some|any|bad|not|real|very|super|top|secure|strong|valid|api|app|jwt|db|user|root|auth"
 _STOCK_PASSWORDS = "postgres|mysql|redis|mongo(?:db)?|guest|minio|rabbitmq|root|user|qwerty|letmein|abc(?:def?)?"
+# The passwords of jokes and manuals.
+_PROVERBIAL = r"(?i)hunter2|correct.?horse.?battery.?staple|tr0ub4dor&3|open.?sesame"
 # Digits that people type without thinking, and sizes or years that stand as a word.
 _IDLE_DIGITS = r"0?12(?:3(?:4(?:56?7?8?9?0?)?)?)?|456|789|321|0+|1+|9+|[23]"
 _SMALL_WORDS = "an?|the|is|are|was|be|must|should|not|no|of|to|for|in|on|or|and|with|from|at|if|this|that|it|de|la|le"
@@ -36,9 +38,10 @@ def _is_shouted(value: str) -> bool:
 
 def is_dummy(value: str) -> bool:
     """Whether a value says of itself that it is no secret, as `secret123` and `my-test-key` do."""
-    if is_placeholder(value) or _is_counting(value) or re.fullmatch("0x0+", value):
+    if is_placeholder(value) or _is_counting(value) or re.fullmatch(f"{_PROVERBIAL}|0x0+", value.rstrip("!")):
         return True
-    spelt = re.sub(r"(?i)p[a@]ssw[o0]rd", "password", value.rstrip("!@#$.?"))
+    spelt = re.sub(r"(?i)p[a@4][s5$]{2}w[o0]rd", "password", value.rstrip("!@#$.?"))
+    spelt = re.sub(r"(?i)(s)[e3]cr[e3]t", r"\1ecret", spelt)
     spelt = re.sub(
         r"(?i)(?<![a-z\d])(?:v?\d{1,4}(?:chars?|bytes?|bits?)?|e2e|[hr]s256|s3|oauth2)(?![a-z\d])", "", spelt
     )

@@ -15,6 +15,8 @@ _HOST = r"(?:[a-z0-9-]+\.)+[a-z0-9]+"
 _HOST_SETTING = rf"""(?i)(?:host(?:name)?|server|endpoint|data source)["']? ?[:=] ?["']?(?:\w+:/*)?({_HOST})(?![\w(])"""
 _PUBLIC_HOST = r"(?i).+\.(?:com|net|org|io|co|ai|app|dev|cloud|tech|edu|gov|cn|de|uk|fr|jp|in|br|au|ca|eu|nl|ru|ch)"
 _INVENTED_HOST = r"(?i)example|\b(?:your|my|some)|\b(?:test|host|domain|server|company|foo|x+)\."
+_USER_SETTING = r"""(?i)(?<![a-z])(?:user(?:_?name)?|uid|login)\\?["']? ?[:=]|--user\b|<user(?:name)?>"""
+_BARE_HOST_SETTING = rf"(?im)^[ \t-]*[\w.-]*(?:host(?:name)?|server) *[:=] *(?!self\.|this\.)({_HOST})(?::\d+)?\s*$"
 _ASSIGNED = rb"""(?i)pass(?:word|wd)?["']? ?[:=] ?["']?([!#-&(-~]{8,40})"""
 
 
@@ -29,8 +31,21 @@ def is_real_host(host: str) -> bool:
 
 
 def is_beside_real_host(data: bytes, position: int) -> bool:
-    around = data[max(position - _NEAR, 0) : position + _NEAR].decode(errors="replace")
-    return any(map(is_real_host, re.findall(_HOST_SETTING, around)))
+    return any(map(is_real_host, re.findall(_HOST_SETTING, _around(data, position))))
+
+
+def is_beside_login(data: bytes, position: int) -> bool:
+    return re.search(_USER_SETTING, _around(data, position)) is not None or is_beside_real_host(data, position)
+
+
+def is_in_settings(data: bytes, position: int) -> bool:
+    """Where a real server's name needs no quotes, a bare word is a value too, and not a variable."""
+    around = _around(data, position)
+    return any(map(is_real_host, re.findall(_BARE_HOST_SETTING, around))) and bool(re.search(_USER_SETTING, around))
+
+
+def _around(data: bytes, position: int) -> str:
+    return data[max(position - _NEAR, 0) : position + _NEAR].decode(errors="replace")
 
 
 def holds_weak_password(data: bytes) -> bool:
