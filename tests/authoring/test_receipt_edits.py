@@ -154,3 +154,10 @@ def test_the_digest_of_the_profile_is_not_pinned(tmp_path):
     run_relcon("vectors", "new", tmp_path / "pinned", "--base", BUILT_IN_VECTORS / "mission/profile-not-as-pinned")
     (finding,) = read_vector(tmp_path / "pinned").expected["findings"]
     assert (finding["expected"], "observed" in finding) == ("0" * 64, False)
+
+
+@pytest.mark.parametrize("at", [None, "2026-07-02T00:00:00Z"])
+def test_a_new_vector_keeps_the_time_of_its_base_unless_given_one(tmp_path, at):
+    base = BUILT_IN_VECTORS / "mission/risk-review"
+    run_relcon("vectors", "new", tmp_path / "new", "--base", base, *(["--at", at] if at else []))
+    assert read_vector(tmp_path / "new").settings.get("at") == (at or read_vector(base).settings.get("at"))

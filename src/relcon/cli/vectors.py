@@ -57,13 +57,15 @@ def new(folder: Path, source: Path | None, base: Path | None, description: str, 
 
     Edits apply in the order in which their options are listed below. FIELD is a name, or a JSON Pointer such as
     /evidence/confidence. FILE is relative to the bundle, or is the vector's one file, such as log.jsonl or input.yaml.
-    Signing comes after the edits. A vector in a profile's `vectors` folder uses that profile.
+    Signing comes after the edits. A vector in a profile's `vectors` folder uses that profile. One with a
+    --base is judged at the base's time, unless you give --at.
     """
     edits = list(_take_edits(given))
     signing = Signing(*(given.pop(name) for name in ("approve", "freeze", "revoke", "sign")))
     read_as = given.pop("read_as")  # its profile may be the one that the vector lies in
     options = options_of(**given)._replace(read_as=read_as)
-    report = new_vector(folder, options, source, base, edits, description, signing)
+    is_timed = click.get_current_context().get_parameter_source("at") is not click.core.ParameterSource.DEFAULT
+    report = new_vector(folder, options, source, base, edits, description, signing, is_timed)
     say(f"wrote {folder}; check that this is what you meant it to expect:")
     for finding in report.findings:
         say(f"  {finding.code} on {finding.subject}: {finding.message}")

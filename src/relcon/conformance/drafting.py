@@ -48,8 +48,12 @@ def new_vector(
     edits: list[dict[str, Any]],
     description: str,
     signing: Signing | None = None,
+    is_timed: bool = False,
 ) -> Report:
-    """Write a vector that expects what its input gives today, and return that report for the author to review."""
+    """Write a vector that expects what its input gives today, and return that report for the author to review.
+
+    `is_timed` says that the author chose `options.at`, which then takes the place of a base's time.
+    """
     if (source is None) == (base is None):
         raise UsageError("give either --from or --base")
     if source is not None and folder.resolve().is_relative_to(source.resolve()):
@@ -60,6 +64,8 @@ def new_vector(
         if base is not None:
             stated["base"] = _relative(base, folder)
             root = read_vector(base).input_name
+            if is_timed:
+                stated["at"] = str(options.at)
         elif source is not None:
             root = _copy_input(source, folder, options, owner)
             stated |= {"input": root, "at": str(options.at)}
