@@ -1,14 +1,17 @@
-"""Numbers that are not figures: section, list and citation numbers, dates, years, versions, identifiers and code."""
+"""Numbers that are not figures: section, list, row and citation numbers, dates, versions, identifiers and code."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import groupby
 
 from relcon.documents.document import Document
 from relcon.documents.numbers import Written
 from relcon.figures import words
+from relcon.figures.grids import ShownTable
 from relcon.figures.scales import unit_of
 
 _NEAR = 60  # characters looked at on each side
@@ -126,8 +129,40 @@ def is_year(block: str, written: Written) -> bool:
     return not counts_things and not is_stated
 
 
+def _index_of_tables(document: Document) -> Iterator[int]:
+    """Where each whole number of a data frame's row index starts. It stands under an empty heading."""
+    for table in document.tables:
+        if len(table.rows) < 2 or not any(table.rows[0]) or table.rows[0][0].strip():
+            continue
+        start, levels = table.start(), next((at for at, cell in enumerate(table.rows[0]) if cell.strip()), 1)
+        labels = [row[0].strip() for row in table.rows[1:] if row]
+        is_output = any(first <= start < end for first, end in document.outputs)
+        # Outside a notebook's outputs the author may have put results there, unless they count the rows from 0.
+        if is_output or (len(labels) > 1 and all(label == str(at) for at, label in enumerate(labels))):
+            shown = ShownTable(document, table, 0)
+            for (row, column), (first, end) in shown.spans.items():
+                if row and column < (levels if is_output else 1) and shown.rows[row][column].isdecimal():
+                    yield end - len(document.text[first:end].lstrip())
+
+
+def _index_of_printed(text: str, offset: int) -> Iterator[int]:
+    """The same for a frame or a series that is printed as text, whose lines are all padded to one width."""
+    lines = [(offset + line.start(), line[0].rstrip(" \\")) for line in re.finditer(r"[^\n\v\x1c-\x1f]+", text)]
+    for _, run in groupby(enumerate(lines), key=lambda line: len(line[1][1])):
+        numbers, block = zip(*run, strict=True)
+        following = lines[numbers[-1] + 1][1] if numbers[-1] + 1 < len(lines) else ""
+        is_series = re.match(r"(?:(?:Name|Length|Freq): .*)?dtype: ", following) is not None
+        for start, line in block:
+            label = re.match(r"(?:\| +)?(\d+) +\S", line)
+            if label and (is_series or not block[0][1][: label.end(1) + 1].strip("| ")):
+                yield start + label.start(1)
+
+
 class CodeBlocks:
-    """Fenced blocks. One that shows a program's output has figures: its numbers with a unit or a fraction."""
+    """Code, and the row index of a data frame that code has printed.
+
+    A fenced block that shows a program's output has figures: its numbers with a unit or a fraction.
+    """
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -156,7 +191,15 @@ class CodeBlocks:
         index = bisect_right(self._blocks, offset + written.start, key=lambda block: block[0]) - 1
         return index >= 0 and offset + written.start < self._blocks[index][1] and not _is_measured(written)
 
+    @cached_property
+    def _row_index(self) -> set[int]:
+        document = self._document
+        printed = (at for start, end in document.outputs for at in _index_of_printed(document.text[start:end], start))
+        return {*_index_of_tables(document), *printed}
+
     def hides(self, written: Written, offset: int) -> bool:
+        if offset + written.start in self._row_index:
+            return True
         lines, languages = self._fences
         if not lines:
             return self._is_in_other_code(written, offset)
