@@ -218,3 +218,31 @@ def test_a_size_counts_where_a_crate_states_no_checksum(size, is_false, tmp_path
     for checksum in ({}, {"md5": hashlib.md5(b"alpha\n").hexdigest()}):
         (tmp_path / "ro-crate-metadata.json").write_text(json.dumps({"@graph": [entity | checksum]}))
         assert failed(tmp_path) == ({"listed_size_is_true"} if is_false and not checksum else set())
+
+
+def with_list(folder, name, text):
+    (folder / "a.txt").write_text("alpha\n")
+    (folder / name).write_text(text)
+    return relcon.check(folder)
+
+
+@pytest.mark.parametrize("name", ["hashes.txt", "MANIFEST", "digests.lst", "manifest-files.txt"])
+@pytest.mark.parametrize("form", ["{}  a.txt\n", "# made by CI\r\n\r\n{} *./a.txt\r\n", "SHA256 (a.txt) = {}\n"])
+def test_a_list_is_known_by_its_content(tmp_path, name, form):
+    true, stale = (form.format(hashlib.sha256(text).hexdigest()) for text in (b"alpha\n", b"older\n"))
+    assert with_list(tmp_path, name, true).conforms
+    assert not with_list(tmp_path, name, stale).conforms
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("inputs.txt", lines({"raw/far.bin": "x"})), ("B2SUMS", lines({"a.txt": "alpha\n"}, "blake2b"))],
+)
+def test_a_list_of_other_files_or_by_another_algorithm_is_only_named(tmp_path, name, text):
+    report = with_list(tmp_path, name, text)
+    assert report.conforms
+    assert any(name in gap.subjects and "checksums" in gap.reason for gap in report.coverage.gaps)
+
+
+def test_a_list_of_commits_is_none_of_checksums(tmp_path):
+    assert with_list(tmp_path, "commits.txt", "ab12" * 10 + " a.txt\n").conforms

@@ -38,6 +38,11 @@ _POINTERS = (
 _PAGES = (b"<!doctype html", b"<html")  # what a failed download leaves
 _LONGEST_POINTER = 1024
 _SENTENCE_WITH_NUMBER = rb" [a-z]++ [a-z]++ [a-z]++ [^\n.\d]{0,80}+\d"
+# The first line that is no comment, as `sha256sum` or `openssl dgst` writes it.
+_CHECKSUM_LINE = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:(?:#.*|-----BEGIN PGP SIGNED.*|Hash: .*|\r?)\n){0,20}+"
+    rb"\\?(?:[0-9a-fA-F]{32,128} [ *]\S|[\w-]{3,12} ?\(.{1,999}\) ?= ?[0-9a-fA-F]{32})"
+)
 _OPENING = 2048  # bytes of a text that tell prose from a log
 
 
@@ -69,6 +74,7 @@ class Contents(NamedTuple):
     unread: Sequence[str] = ()  # what else can show a reader something, such as scripts
     releases: Sequence[str] = ()  # the manifests that are packed in it
     has_weak_password: bool = False
+    lists_checksums: bool = False
     has_sentences: bool = False  # plain text that reads like a report, whatever its name
 
 
@@ -117,6 +123,8 @@ class Reader:
         if data is None:
             return self._oversized(path)
         contents = self._contents(path, data)
+        if _CHECKSUM_LINE.match(data):
+            contents = (contents or _NOTHING)._replace(lists_checksums=True)
         if not (contents and contents.disclosures) and holds_weak_password(data):
             return (contents or _NOTHING)._replace(has_weak_password=True)
         return contents

@@ -74,7 +74,7 @@ def _observe(bundle: Observation, progress: Progress | None) -> None:
 
         record_live_words(bundle)
     record_links(bundle, found)
-    record_checksums(bundle)
+    record_checksums(bundle, {path for path, contents in found.items() if contents.lists_checksums})
     record_unread(bundle, found, inspected)
     bundle.graph.link()
 
