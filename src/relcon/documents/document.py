@@ -75,7 +75,7 @@ def _parts(target: str) -> tuple[str | None, str]:
     address = address.partition("?")[0]
     if address[:5].lower() == "file:":
         address = re.sub(r"^//(?:localhost)?(?=/)", "", address[5:])
-    elif private := re.match(_PRIVATE_SCHEME, address):
+    elif ":" in address and (private := re.match(_PRIVATE_SCHEME, address)):
         address = "/" + address[private.end() :]
     elif address.startswith("//") or (":" in address and re.match(r"[A-Za-z][A-Za-z0-9+.-]+:", address)):
         return None, fragment

@@ -31,6 +31,7 @@ _SIGN = rf"[{_MINUS}+＋]|[−－➖]{SPACE}|\$[-−]\$|(?i:minus|negative){SPAC
 _TEX_RELATIONS = ("pm", "sim", "simeq", "approx", "le", "leq", "ge", "geq", "lt", "gt", "lesssim", "gtrsim")
 _CURRENCY = rf"(?:US|AU?|CA?|HK|NZ|NT|MX|CN|JP|[RS])?\\?[{CURRENCY_SIGNS}]|{'|'.join(CURRENCY_CODES)}|Rs\.?"
 _GAP = rf"(?:{SPACE}|\\[,;! ]|~){{0,3}}"
+_POWER_REACH = 24  # characters from the digits to an exponent, with the longest gaps and sign between them
 _GROUP_SPACES = " \u00a0\u202f\u2009'’"
 
 
@@ -87,15 +88,30 @@ def _step(value: Decimal) -> Decimal:
 
 
 @cache
-def _pattern() -> re.Pattern[str]:
-    power = r"[-+−–]?\d{1,4}"
-    exponent = rf"(?:(?:\^|\*\*)(?:[{{(] ?{power} ?[)}}]|{power})|[⁺⁻]?[{_SUPERSCRIPTS}]{{1,4}})"
-    return re.compile(
-        rf"(?P<sign>{_SIGN})?(?:(?P<currency>{_CURRENCY}){SPACE}?(?P<inner_sign>[{_MINUS}+＋])?)?"
-        rf"(?P<start>)(?:10(?P<bare>{exponent})"
-        rf"|(?P<digits>(?:\d{{1,3}}(?:(?:[{_GROUP_SPACES}]|\\,)\d{{3}}(?!\d))++|\d++|(?=\.\d))(?:(?:[.,．]|\{{,\}})\d++)*+)"
-        rf"(?:\.?[eE](?P<e>{power})(?!\d)|{_GAP}(?:[×xX*·⋅]|\\times|\\cdot){_GAP}10(?P<times>{exponent}))?)"
-    )
+def _lead_pattern() -> re.Pattern[str]:
+    """What stands before the digits."""
+    currency = rf"(?P<currency>{_CURRENCY}){SPACE}?(?P<inner_sign>[{_MINUS}+＋])?"
+    return re.compile(rf"(?P<sign>{_SIGN})?(?:{currency})?(?=\.?\d)")
+
+
+@cache
+def _digits_pattern(with_powers_of_ten: bool) -> re.Pattern[str]:
+    """The last group that matches is the exponent, if there is one."""
+    power, bare, times = r"[-+−–]?\d{1,4}", "", ""
+    if with_powers_of_ten:
+        exponent = rf"(?:(?:\^|\*\*)(?:[{{(] ?{power} ?[)}}]|{power})|[⁺⁻]?[{_SUPERSCRIPTS}]{{1,4}})"
+        bare, times = f"10({exponent})|", rf"|{_GAP}(?:[×xX*·⋅]|\\times|\\cdot){_GAP}10({exponent})"
+    grouped = rf"\d{{1,3}}(?:(?:[{_GROUP_SPACES}]|\\,)\d{{3}}(?!\d))++"
+    digits = rf"(?:{grouped}|\d++|(?=\.\d))(?:(?:[.,．]|\{{,\}})\d++)*+"
+    return re.compile(rf"{bare}(?P<digits>{digits})(?:\.?[eE]({power})(?!\d){times})?")
+
+
+def _digits_at(text: str, start: int) -> re.Match[str] | None:
+    """Few texts have a power of ten, whose pattern is slow to compile."""
+    match = _digits_pattern(False).match(text, start)
+    if match and text.find("10", start, stop := match.end() + _POWER_REACH) >= 0:
+        return _digits_pattern(re.search(r"10[^\d\s.,]", text[start:stop]) is not None).match(text, start)
+    return match
 
 
 @cache
@@ -124,18 +140,20 @@ def number_at(text: str, position: int, convention: Convention) -> Written | Non
 
 
 def _lone_number(text: str, position: int, convention: Convention) -> Written | None:
-    match = _pattern().match(text, position)
+    lead = None if text[position : position + 1].isdecimal() else _lead_pattern().match(text, position)
+    outer_sign, written_currency, inner_sign = lead.groups("") if lead else ("", "", "")
+    match = _digits_at(text, lead.end() if lead else position)
     if match is None or match.end() - position > LIMITS.number_digits:
         return None
-    end, currency = match.end(), (match["currency"] or "").replace("\\", "")
+    end, currency = match.end(), written_currency.replace("\\", "")
     if text[end : end + 1] in "-/:" and re.compile(r"([-/])\d{1,2}\1\d|:\d\d(?!\d)").match(text, end):
         return None
-    if match["currency"] == "$" and _is_math(text, match.start("currency"), end):
+    if written_currency == "$" and _is_math(text, position + len(outer_sign), end):
         currency = ""
-    exponent = match["bare"] or match["e"] or match["times"]
-    sign = match["inner_sign"] or match["sign"] or "+"
+    exponent = match[match.lastindex] if match.lastindex and not match.lastgroup else None
+    sign = inner_sign or outer_sign or "+"
     minus, shift = "" if sign in "+＋" else "-", _power(exponent) if exponent else 0
-    if not text[end : end + 10].isascii() and (fraction := _fraction_at(text, match.start("start"))):
+    if not text[end : end + 10].isascii() and (fraction := _fraction_at(text, match.start())):
         readings, end = fraction
     else:
         readings = _readings(match["digits"] or "1", convention)
@@ -143,7 +161,7 @@ def _lone_number(text: str, position: int, convention: Convention) -> Written | 
     if not values or not is_writable(values[0]):
         return None
     number = Number(values[0], _step(values[0]), unit=currency or None, alternative=(*values, None)[1])
-    start = position if match["sign"] else match.start("inner_sign" if match["inner_sign"] else "start")
+    start = position if outer_sign else match.start() - len(inner_sign)
     return (
         Written(number, start, end, end) if end == len(text) else _with_suffix(text, Written(number, start, end, end))
     )
@@ -327,6 +345,8 @@ def read_data_number(text: str) -> Number | None:
 
 def is_missing(text: str) -> bool:
     """Whether a cell is empty or says that it has no value."""
+    if text[:1].isdecimal():
+        return False
     return re.fullmatch(rf"[-–—−?.无]*|{MISSING_WORDS}", fold(text.strip())) is not None
 
 

@@ -48,10 +48,12 @@ def records(text: str, delimiter: str, strict: bool = True) -> Reader:
 
 def delimiter_of(text: str) -> str:
     """The delimiter that gives the most rows one width. `csv.Sniffer` is misled by titles and decimal commas."""
-    if declared := re.match(r'"?sep=([^\n"])"?\n', text):
+    if "sep=" in text[:5] and (declared := re.match(r'"?sep=([^\n"])"?\n', text)):
         return declared[1]
     sample = text[:DELIMITER_SAMPLE]
-    if re.fullmatch(r"[^,;\t\n\d][^,;\t\n]*\n(?:\s*+-?[\d.]++(?:,\d++)?(?=\s|\Z))++\s*", sample):
+    heading, _, below = sample.partition("\n")
+    is_one_name = heading and not heading[0].isdecimal() and not any(mark in heading for mark in ",;\t")
+    if is_one_name and re.fullmatch(r"(?:\s*+-?[\d.]++(?:,\d++)?(?=\s|\Z))++\s*", below):
         return _NO_DELIMITER  # one column of numbers, whose commas are decimal
 
     def agreeing_rows(delimiter: str) -> int:

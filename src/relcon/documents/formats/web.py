@@ -108,7 +108,8 @@ class SvgDocument(HtmlDocument):
         svg = re.sub(r"<(/?)(?:svg|ns\d+):", r"<\1", self.source.text)
         if entities := self._outline.entities:
             svg = re.sub(r"&([\w.-]+);", lambda name: entities.get(name[1], name[0]), svg)
-        svg = re.sub(r"<\?xml-stylesheet(\s[^<>]*)\?>", r"<link rel=stylesheet \1>", svg)
+        if "<?xml-stylesheet" in svg:
+            svg = re.sub(r"<\?xml-stylesheet(\s[^<>]*)\?>", r"<link rel=stylesheet \1>", svg)
         shown = r"(<(text|foreignObject|style)\b[^<>]*+(?<!/)>.*?</\2>|<!--.*?-->|<[^<>]*+>)|[^<]++"
         return re.sub(f"(?s){shown}", lambda match: match[1] or "", svg)
 

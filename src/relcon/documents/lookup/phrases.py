@@ -62,9 +62,15 @@ def _phrase_pattern(phrase: str) -> re.Pattern[str]:
     return re.compile("".join(pieces) + _any_case(phrase[-1]) + word_end)
 
 
+def _may_occur(folded: str, phrase: str) -> bool:
+    """Most labels of a status are absent, and need no pattern compiled. These letters have one spelling."""
+    longest = max(re.findall("[a-hj-z0-9]+", phrase), key=len, default="")
+    return longest in folded and (phrase.isascii() or not folded.isascii())
+
+
 def occurrences(folded: str, phrase: str) -> Iterator[Span]:
     phrase = marks.fold(marks.squeeze(marks.clean(phrase)))
-    if not phrase:
+    if not phrase or not _may_occur(folded, phrase):
         return
     pattern, position = _phrase_pattern(phrase), 0
     while match := pattern.search(folded, position):
