@@ -11,7 +11,6 @@ from relcon.model.report import Finding, Report
 from relcon.output import wording
 from relcon.output.entry import Entry
 from relcon.output.escaping import printable
-from relcon.output.excerpt import excerpt_of, width
 from relcon.output.extent import CHECKED, FROZEN, LEVELS, PARTLY_CHECKED, VERIFIED, amount
 from relcon.output.groups import IN_FULL, Group, grouped
 
@@ -160,6 +159,8 @@ class _Writer:
         return self.paint(str(entry.place(finding.location)) if finding.location else finding.subject, "place")
 
     def finding(self, entry: Entry, finding: Finding) -> Iterator[str]:
+        from relcon.output.excerpt import excerpt_of, width
+
         kind = self.paint(f"{finding.severity} {finding.code}", finding.severity)
         yield f"{self.where(entry, finding)}  {kind}  {printable(finding.message)}"
         if excerpt := excerpt_of(finding):

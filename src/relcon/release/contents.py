@@ -7,7 +7,6 @@ from io import BytesIO
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from relcon.documents.document import Document
-from relcon.documents.lookup.cells import symbol_cells
 from relcon.documents.lookup.phrases import find_phrase
 from relcon.documents.neighbours import Neighbours
 from relcon.documents.reader import BINARY_FORMATS, FORMATS_WITH_LINKS, extension_of, format_of, read_document
@@ -227,5 +226,7 @@ def _with_packed(contents: Contents, packed: "Packed", path: str) -> Contents:
 
 
 def _symbols(document: Document) -> list[Symbol]:
+    from relcon.documents.lookup.cells import symbol_cells
+
     first = {(cell.stored_text or "", cell.text): cell.place for cell in reversed(symbol_cells(document))}
     return [Symbol(stored.strip(), shown.strip(), locate(place)) for (stored, shown), place in first.items()]

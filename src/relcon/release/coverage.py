@@ -31,7 +31,6 @@ from relcon.facts.release import (
 from relcon.model.classes import Record
 from relcon.model.node import Node, subject_of
 from relcon.model.report import Gap
-from relcon.release.lifecycle.layout import approval_paths
 from relcon.release.observation import Observation
 
 _COUNTED: dict[str, type[Record]] = {
@@ -103,7 +102,9 @@ def _in_the_manifest(bundle: Observation) -> Iterator[Gap]:
 def _in_the_signing(bundle: Observation) -> Iterator[Gap]:
     graph = bundle.graph
     has_trust = bool(Verifier.all(graph))
-    if not has_trust:
+    if not has_trust and bundle.inventory.control:
+        from relcon.release.lifecycle.layout import approval_paths
+
         reason = "Approvals were not checked, and lift nothing, without --trust."
         yield from gap(reason, approval_paths(bundle.inventory), Approval)
     if bundle.node.is_verifying:

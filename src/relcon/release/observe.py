@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 
-from relcon.facts.release import Artifact, Bundle
+from relcon.facts.release import Artifact, Binding, Bundle, Decision, Value
 from relcon.model.errors import RelconError, UsageError
 from relcon.model.options import Options
 from relcon.profile.compiled import Profile
 from relcon.profile.loading import load_profile
-from relcon.release.bindings import record_bindings, record_thresholds
 from relcon.release.checksums import record_checksums
 from relcon.release.contents import Contents
 from relcon.release.declarations import Declarations
@@ -21,7 +20,6 @@ from relcon.release.links import record_links
 from relcon.release.observation import Observation
 from relcon.release.opening import open_bundle
 from relcon.release.unread import record_unread
-from relcon.release.values import record_values
 from relcon.scanning.disclosure import mask
 
 
@@ -60,9 +58,13 @@ def _observe(bundle: Observation, progress: Progress | None) -> None:
     record_oddities(bundle)
     bundle.graph.link()
     record_conversions(bundle)
-    record_thresholds(bundle)
-    record_values(bundle)
-    record_bindings(bundle)
+    if any(kind.all(bundle.graph) for kind in (Value, Decision, Binding)):
+        from relcon.release.bindings import record_bindings, record_thresholds
+        from relcon.release.values import record_values
+
+        record_thresholds(bundle)
+        record_values(bundle)
+        record_bindings(bundle)
     if bundle.manifest and any(artifact.schema for artifact in Artifact.all(bundle.graph)):
         from relcon.release.schemas import record_schemas
 

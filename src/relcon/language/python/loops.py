@@ -295,9 +295,8 @@ class LoopCompiler(ExpressionCompiler):
         if not test:
             return every
         function, name = self.definition(self.program.definitions[test.definition]), self.out.name("scan")
-        self.out.once(
-            name, "S", lambda _: self.out.emit(f"{name} = SkippingScan(graph, {function}, {backwards}).among")
-        )
+        scan = self.out.imported("relcon.model.skipping", "SkippingScan")
+        self.out.once(name, "S", lambda _: self.out.emit(f"{name} = {scan}(graph, {function}, {backwards}).among"))
         clocks = "".join(f"{self.value(clock)}, " for clock in test.arguments[1:])
         left = f"{name}({bucket.nodes}, {bucket.key}, {bucket.count()}, ({clocks}))"
         return f"({every} if len({bucket.nodes}) <= {_SHORT_SCAN} else {left})"

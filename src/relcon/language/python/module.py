@@ -23,7 +23,6 @@ from relcon.model.classes import node_classes
 from relcon.model.patterns import LazyPattern
 from relcon.model.rules import CodeInfo, RequirementInfo, RowInfo, RuleInfo, Violation
 from relcon.model.schema import RDF_JSON, Check, Field, Kind
-from relcon.model.skipping import SkippingScan
 from relcon.model.values import Duration, Foreign, Instant, is_writable
 new = tuple.__new__"""
 

@@ -62,6 +62,13 @@ class Writer:
             self.static.append(f"{self._named[source]} = {source}")
         return self._named[source]
 
+    def imported(self, module: str, name: str) -> str:
+        """For what most profiles have no use, and need not load."""
+        if (module, name) not in self._named:
+            self._named[module, name] = name
+            self.static.append(f"from {module} import {name}")
+        return name
+
     def once(self, key: object, prefix: str, define: Callable[[str], object]) -> str:
         """The name of something at the top of the per-graph program, which `define` writes on first use."""
         if (prefix, key) not in self._named:
