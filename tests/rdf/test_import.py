@@ -1,7 +1,6 @@
 """RDF that relcon did not write, or that was changed since."""
 
 import re
-from dataclasses import replace
 
 import pytest
 from support.examples import AT, MISSION, RELEASE, dishonest_release
@@ -40,7 +39,7 @@ def test_a_forged_verdict_changes_nothing(tmp_path):
 
 def test_an_export_cut_short_before_its_fault_is_no_pass(tiny, tmp_path):
     report = judged(load_profile(tiny), [{"id": "a"}, {"id": "b", "size": -1}])
-    lines = b"".join(serialize(replace(report, digest="0"), "nquads")).splitlines(keepends=True)
+    lines = b"".join(serialize(report.with_parts(digest="0"), "nquads")).splitlines(keepends=True)
     cut = next(number for number, line in enumerate(lines) if line.split()[0].endswith(b"/b>"))
     with pytest.raises(RelconError, match="holds 1 of the 2 nodes"):
         check(written(tmp_path, b"".join(lines[:cut]), "cut.nq"), profile=tiny)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from relcon.model.errors import UsageError, did_you_mean
@@ -47,4 +46,4 @@ def with_reasons(report: Report, options: Options) -> Report:
             hint = did_you_mean(word, known) or "; `check --verbose` lists them"
             raise UsageError(f"--why takes the name or code of a rule, and `{word}` is neither{hint}")
     reasons = [why(inspector, rule) for rule in rules if rule.name in options.why or rule.code in options.why]
-    return replace(report, details={**report.details, "why": reasons})
+    return report.with_parts(details={**report.details, "why": reasons})

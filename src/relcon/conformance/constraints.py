@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -65,7 +64,7 @@ def _notices(change: Change, vector: Vector, report: Report) -> bool:
     gone = set(map(_identity, lost))
     findings = [finding for finding in report.findings if _identity(finding) not in gone] + gained
     # The statuses of predicates stay as they were, and a vector states none.
-    return bool(differences(vector, replace(report, findings=findings).to_json()))
+    return bool(differences(vector, report.with_parts(findings=findings).to_json()))
 
 
 def _identity(finding: Finding) -> tuple[Any, ...]:

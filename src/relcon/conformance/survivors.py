@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +50,7 @@ class Variant:
         kept = [finding for finding in report.findings if finding.predicate not in rules]
         if not violations and len(kept) == len(report.findings):
             return report
-        return replace(report, findings=kept + findings_of(self.profile, Outcome([], violations, {}, [], {})))
+        return report.with_parts(findings=kept + findings_of(self.profile, Outcome([], violations, {}, [], {})))
 
 
 def known_equivalents(folder: Path) -> dict[str, str]:

@@ -5,21 +5,21 @@ from typing import Any, NoReturn, TypeVar
 Item = TypeVar("Item")
 
 
-def _refuse(*_arguments: Any, **_named: Any) -> NoReturn:
+def refuse_change(*_arguments: Any, **_named: Any) -> NoReturn:
     raise TypeError("a report cannot be changed; change a copy of this value")
 
 
 class FrozenList(list[Item]):
-    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
-    append = extend = insert = remove = pop = clear = sort = reverse = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = refuse_change
+    append = extend = insert = remove = pop = clear = sort = reverse = refuse_change
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FrozenList, (list(self),)
 
 
 class FrozenDict(dict[str, Item]):
-    __setitem__ = __delitem__ = __ior__ = _refuse
-    update = setdefault = pop = popitem = clear = _refuse
+    __setitem__ = __delitem__ = __ior__ = refuse_change
+    update = setdefault = pop = popitem = clear = refuse_change
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FrozenDict, (dict(self),)

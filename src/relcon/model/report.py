@@ -1,12 +1,11 @@
 """The answer of a check: findings, the status of every predicate, and what was left unchecked."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from relcon.model.errors import RelconError, listed
-from relcon.model.frozen import FrozenDict, FrozenList, frozen, thawed
+from relcon.model.frozen import FrozenDict, FrozenList, frozen, refuse_change, thawed
 from relcon.model.graph import Graph
 from relcon.model.location import Location
 from relcon.model.node import Node
@@ -97,6 +96,9 @@ class Coverage(NamedTuple):
         return {"checked": dict(self.checked), "unchecked": unchecked}
 
 
+_NO_COVERAGE = Coverage()
+
+
 def unjudged_finding(error: RelconError, subject: str) -> Finding:
     """For the formats that have no place for an error but among the findings."""
     message = f"could not be judged: {error.message}"
@@ -109,35 +111,62 @@ def holds(findings: Sequence[Finding], predicates: Sequence[Predicate]) -> bool:
     )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Report:
     """The verdict on one release or mission. Ask `conforms`; a report has no truth value of its own.
 
     It is built once, when all is known, and neither it nor any of its parts can be changed.
     """
 
-    subject: str
-    path: str = ""  # as the caller gave it; locations are relative to it when it is a folder
-    error: RelconError | None = None  # why it could not be judged
-    profile: ProfileId | None = None
-    at: Instant | None = None
-    findings: Sequence[Finding] = ()
-    predicates: Sequence[Predicate] = ()
-    blocked: Sequence[str] = ()
-    state: str | None = None
-    publishable: bool = False
-    coverage: Coverage = field(default_factory=Coverage)
-    remarks: Sequence[str] = ()  # what else a reader should know, such as what a command wrote
-    details: Mapping[str, Any] = field(default_factory=dict)  # further JSON keys, such as whose policy was used
-    graph: Graph | None = None
-    digest: str | None = None  # SHA-256 in hex of what was judged, wherever it lies; exports are named by it
-    texts: object = None  # a bundle's `release.texts.Texts`, for a page to quote
+    # Not a dataclass, since importing and applying `dataclass` is a fiftieth of a short run.
+    def __init__(
+        self,
+        subject: str,
+        path: str = "",
+        error: RelconError | None = None,
+        *,
+        profile: ProfileId | None = None,
+        at: Instant | None = None,
+        findings: Sequence[Finding] = (),
+        predicates: Sequence[Predicate] = (),
+        blocked: Sequence[str] = (),
+        state: str | None = None,
+        publishable: bool = False,
+        coverage: Coverage = _NO_COVERAGE,
+        remarks: Sequence[str] = (),
+        details: Mapping[str, Any] = {},
+        graph: Graph | None = None,
+        digest: str | None = None,
+        texts: object = None,
+    ) -> None:
+        self.subject: Final = subject
+        self.path: Final = path  # as the caller gave it; locations are relative to it when it is a folder
+        self.error: Final = error  # why it could not be judged
+        self.profile: Final = profile
+        self.at: Final = at
+        self.findings: Final[Sequence[Finding]] = FrozenList(findings)
+        self.predicates: Final[Sequence[Predicate]] = FrozenList(predicates)
+        self.blocked: Final[Sequence[str]] = FrozenList(blocked)
+        self.state: Final = state
+        self.publishable: Final = publishable
+        self.coverage: Final = Coverage(FrozenDict(coverage.checked), tuple(coverage.gaps))
+        self.remarks: Final[Sequence[str]] = FrozenList(remarks)  # such as what a command wrote
+        self.details: Final[Mapping[str, Any]] = frozen(details)  # further JSON keys, such as whose policy was used
+        self.graph: Final = graph
+        self.digest: Final = digest  # SHA-256 in hex of what was judged, wherever it lies; exports are named by it
+        self.texts: Final = texts  # a bundle's `release.texts.Texts`, for a page to quote
+        self._is_built = True
 
-    def __post_init__(self) -> None:
-        parts = vars(self)
-        parts.update({name: FrozenList(parts[name]) for name in ("findings", "predicates", "blocked", "remarks")})
-        parts["details"] = frozen(self.details)
-        parts["coverage"] = Coverage(FrozenDict(self.coverage.checked), tuple(self.coverage.gaps))
+    def __setattr__(self, name: str, value: object) -> None:
+        if "_is_built" in vars(self):
+            refuse_change()
+        super().__setattr__(name, value)
+
+    __delattr__ = refuse_change
+
+    def with_parts(self, **changed: Any) -> "Report":
+        """Another report, which has these parts in place of its own."""
+        parts = {name: part for name, part in vars(self).items() if name not in ("_is_built", "conforms")}
+        return Report(**parts | changed)
 
     @cached_property
     def conforms(self) -> bool:

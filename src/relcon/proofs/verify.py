@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from relcon.mission.check import Companion
 from relcon.model.errors import UsageError
@@ -79,8 +78,7 @@ def verify_graph(statements: Statements, digest: str, options: Options, companio
         pass_on(statements, graph.proofs)
     graph.proofs.is_imported = True
     graph.proofs.content = report.digest or content_of(statements)
-    return replace(
-        report,
+    return report.with_parts(
         findings=[*(finding._replace(node=None) for finding in proof.findings), *report.findings],
         predicates=[*report.predicates, *proof.predicates],
         coverage=Coverage(report.coverage.checked, (*comparison.gaps, *report.coverage.gaps)),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from dataclasses import replace
 
 from relcon.api.linked import LinkedRelease, companions_of, linked_release
 from relcon.model.errors import RelconError
@@ -93,7 +92,7 @@ class _Verifier:
         ]
         if rivals := self._history.rivals(chosen):
             remarks.append(f"Other content has the same id and version: {', '.join(rivals)}")
-        return replace(reports[chosen], remarks=[*reports[chosen].remarks, *remarks])
+        return reports[chosen].with_parts(remarks=[*reports[chosen].remarks, *remarks])
 
     def _verify_load(self, load: Load, releases: Sequence[LinkedRelease]) -> Report:
         options, chosen = self._options, self._chosen
