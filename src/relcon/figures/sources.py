@@ -40,6 +40,17 @@ def is_log(path: str) -> bool:
     return extension_of(path) in _LOGS
 
 
+def is_relcons_own(path: str, value: object) -> bool:
+    """A seal, an approval, a manifest, a `figures.yaml` or a verdict. They repeat figures, and so bear out none."""
+    keys = value.keys() if isinstance(value, dict) else set()
+    is_marked = "relcon" in keys and ("figures" in keys or "artifacts" in keys)
+    return is_marked or keys >= {"id", "artifacts", "policy"} or "/.relcon/" in f"/{path}"
+
+
+class _NoDataError(InputError):
+    pass
+
+
 def _belongs_to_a_tool(path: str) -> bool:
     parts = path.lower().split("/")
     is_hidden = any(part.startswith(".") and part != ".benchmarks" for part in parts)
@@ -69,6 +80,8 @@ class Sources:
             document = self._files[path].read()
             if most_rows and not document.tree and document.source and document.source.text.count("\n") > most_rows:
                 raise LimitError(_TOO_MUCH)
+            if is_relcons_own(path, document.tree and document.tree.value):
+                raise _NoDataError(f"`{path}` is one of relcon's own files, and no figure can come from it")
             tree = log_tree(document) if is_log(path) and not document.tree else tree_of(document)
             self._trees[path] = tree, Resolver(path, tree.value, self._counts_totals)
         return self._trees[path]
@@ -86,6 +99,8 @@ class Sources:
                 continue
             try:
                 yield self._open(file.path, SEARCHED_ROWS)[0]
+            except _NoDataError:
+                continue
             except (InputError, LimitError) as error:
                 unread.append(Unread(file.path, error.message))
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from relcon.figures.sources import is_relcons_own
 from relcon.files.flow import flow
-from relcon.model.errors import InputError, UsageError
+from relcon.model.errors import InputError, LimitError, UsageError
 from relcon.model.location import Location
 from relcon.model.version import FORMAT_VERSION
 from relcon.release.accounting.scope import FIGURES_FILE, holds_figures_file
@@ -43,7 +45,9 @@ def draft_manifest(folder: str) -> Drafted:
             del types[FIGURES_FILE]
         if not types:
             raise InputError("holds no regular files, so there is nothing to list", Location(folder))
-        found = traced(Reader(paths, Scanner(), ()), types)
+        reader = Reader(paths, Scanner(), ())
+        types |= {file: "asset" for file in types if _is_of_inner_release(reader, file)}
+        found = traced(reader, types)
         types |= {file: "evidence" for files in found.sources.values() for file in files if types[file] == "asset"}
         crates = described_by_crates(paths)
         drafts = draft_artifacts(paths, types, apart=crates.files)
@@ -51,6 +55,14 @@ def draft_manifest(folder: str) -> Drafted:
     inputs = inputs_of(drafts, [*crates.edges, *traced_edges])
     create_new(path, "".join(f"{line}\n" for line in _lines(opened.name, drafts, inputs, found)).encode())
     return Drafted(path, len(drafts), sum(len(found.labels.get(draft.path, ())) for draft in drafts))
+
+
+def _is_of_inner_release(reader: Reader, path: str) -> bool:
+    tree = None
+    if path.rpartition("/")[2] in (*MANIFEST_NAMES, FIGURES_FILE):
+        with suppress(InputError, LimitError):
+            tree = reader.document(path).tree
+    return is_relcons_own(path, tree and tree.value)
 
 
 def _lines(name: str, drafts: list[Draft], inputs: dict[str, list[str]], found: Traced) -> Iterator[str]:
