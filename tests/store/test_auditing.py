@@ -4,8 +4,9 @@ import hashlib
 import shutil
 
 import pytest
+from support.accounts import RUNS, written
 from support.archives import approved_desk, edited, exported, signed_log
-from support.examples import AT
+from support.examples import AT, run_relcon
 from support.signing import SEAL, Desk, errors
 from support.stores import answers, load, verified
 
@@ -228,3 +229,20 @@ def test_a_key_that_the_trust_file_would_not_count_signs_nothing(desk, words, si
     with pytest.raises(UsageError, match="does not trust the key"):
         relcon.write_export(relcon.check(desk.bundle, trust=desk.trust), desk.root / "out.ttl", key=desk.root / "ci")
     assert not (desk.root / "out.ttl").exists()
+
+
+def test_two_contents_under_one_id_with_no_version_are_reported(store, tmp_path):
+    manifest = "relcon: 1\nid: notes\nartifacts: [{id: a, type: report, path: a.md}]\n"
+    load(store, *(written(tmp_path / text, {"release.yaml": manifest, "a.md": text}) for text in ("one", "two")))
+    assert len(answers(store, "conflicts", "content")) == 2
+
+
+def test_a_figure_is_placed_in_the_file_that_a_paper_includes(store, tmp_path):
+    paper = "\\documentclass{article}\n\\begin{document}\n\\input{part}\n\\end{document}\n"
+    files = {"paper.tex": paper, "part.tex": "\nThe median of index is 48.917 ms.\n", "runs.json": RUNS}
+    folder = written(tmp_path / "paper", files)
+    assert run_relcon("init", folder).returncode == 0
+    assert "path: part.tex\n    derived_from: [runs]" in (folder / "release.yaml").read_text()
+    load(store, folder)
+    assert answers(store, "figure", "document line", figure="48.917") == [("part.tex", "2")]
+    assert ("figure", "part.tex") in answers(store, "impact", "kind path", evidence="runs")

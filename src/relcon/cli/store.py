@@ -118,7 +118,8 @@ def load(
             earlier = "conforms" if standing.conforms else "does not conform"
             warn(f"note: load {standing.number} of {added.subject} checked more, and its verdict stands: {earlier}")
         if rivals:
-            warn(f"warning: the store holds other content as {added.subject} {added.version}: {', '.join(rivals)}")
+            version = added.version or "with no version"
+            warn(f"warning: the store holds other content as {added.subject} {version}: {', '.join(rivals)}")
     if len(paths) > 1:
         say(", ".join(f"{count} {outcome}" for outcome, count in counts.items()))
     return 2 if counts["failed"] else 0

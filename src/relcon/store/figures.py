@@ -34,7 +34,9 @@ def figures(store: Backend, candidates: Iterable[Answer], wanted: str) -> Iterat
             figure = row.get("figure")
             if "source_path" in row or (figure, row.get("address")) not in explained:
                 statuses = (status for term, status in _STATUS_BY_TERM.items() if facts.holders(term, figure))
-                yield row | {"status": next(statuses, None), "reason": facts.one(figure, "reason")}
+                # The line is one of the file in which the figure is written, which the document may only include.
+                place = {"document": row.get("written_in") or row["document"]}
+                yield row | place | {"status": next(statuses, None), "reason": facts.one(figure, "reason")}
 
 
 def _is_shown_as(wanted: str, shown: str) -> bool:

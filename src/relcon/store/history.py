@@ -60,7 +60,7 @@ class History:
         self.unfinished: list[Load] = []
         self.by_graph: dict[str, Load] = {}
         self.by_content: dict[str, list[Load]] = {}  # each in the order of loading
-        self._by_version: dict[tuple[str, str], set[str]] = {}
+        self._by_version: dict[tuple[str, str | None], set[str]] = {}
         for load in sorted(stored_graphs(store), key=lambda load: (load.number, load.at or 0)):
             self.add(load)
 
@@ -70,7 +70,7 @@ class History:
             return
         self.by_graph[load.graph] = load
         self.by_content.setdefault(load.content, []).append(load)
-        if load.version is not None:
+        if load.is_release or load.version is not None:
             self._by_version.setdefault((load.subject, load.version), set()).add(load.content)
 
     def standing(self, content: str) -> Load:
@@ -93,8 +93,10 @@ class History:
         return [load for load in loads if self.standing(load.content) is load]
 
     def rivals(self, load: Load) -> list[str]:
-        """The other contents that go by the same id and version."""
-        return sorted(self._by_version.get((load.subject, load.version or ""), set()) - {load.content})
+        """The other contents that go by the same id and version, or by the same id and no version."""
+        if not load.is_release and load.version is None:
+            return []
+        return sorted(self._by_version.get((load.subject, load.version), set()) - {load.content})
 
     def columns(self, load: Load) -> dict[str, Any]:
         """What any answer can say of the release or log that a row is about."""

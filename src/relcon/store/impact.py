@@ -23,7 +23,7 @@ _RESTS_ON = (
 _FIELDS = (
     *_RESTS_ON,
     *("id", "path", "file", "sha256", "digest", "part_of", "supports", "document", "artifacts", "claims", "actions"),
-    *("values", "decisions", "page", "artifact", "text", "sourceLine", "address", "is_listed"),
+    *("values", "decisions", "page", "artifact", "text", "sourcePath", "sourceLine", "address", "is_listed"),
 )
 _DECLARED = {"claims": "claim", "actions": "action", "values": "value", "decisions": "decision"}
 _NOTHING = hashlib.sha256().hexdigest()  # empty files are alike by chance
@@ -162,7 +162,8 @@ class _Release:
                 if facts.holders(field, node):
                     yield row(kind, node, facts.one(node, "id"), detail=facts.one(node, "text"))
         for figure, page, node in self._figures():
-            place = {"path": facts.one(page, "path"), "line": facts.one(figure, "sourceLine")}
+            path = facts.one(figure, "sourcePath") or facts.one(page, "path")
+            place = {"path": path, "line": facts.one(figure, "sourceLine")}
             detail = None if node == figure else "it has no traced source, and its document rests on the evidence"
             yield row("figure", node, facts.one(figure, "text"), detail=detail, **place)
 

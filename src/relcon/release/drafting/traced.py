@@ -44,7 +44,9 @@ def traced(reader: Reader, types: dict[str, str]) -> Traced:
     found = Traced(_pinned(inventory, types), {})
     for figure, tie in trace_figures(documents.values(), Sources(data_files(reader, data))).traces:
         if tie and tie.certain and tie.sources:
-            found.sources.setdefault(figure.path, set()).update(source.path for source in tie.sources)
+            # A file that another includes is an artifact too.
+            for path in {figure.path, figure.location.path} if documents[figure.path].includes else [figure.path]:
+                found.sources.setdefault(path, set()).update(source.path for source in tie.sources)
         # A value that merely fits is worth a suggestion, which the author confirms.
         if tie and tie.sources and (tie.certain or figure.interval.holds(tie.expected)):
             labels = found.labels.setdefault(figure.path, {})
