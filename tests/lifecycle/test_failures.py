@@ -79,6 +79,8 @@ class Step:
         if name != "first freeze":
             desk.approve()
             desk.freeze("ann")
+        if name == "freeze again":
+            desk.append("report.md", "\nMore.\n")  # or the seal would stay
         self.before = contents(desk.bundle)
         self.entries = set(desk.root.rglob("*"))
         self.take()

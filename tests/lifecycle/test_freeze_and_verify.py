@@ -258,3 +258,35 @@ def test_a_review_of_a_folder_lifts_nothing_in_a_manifest_that_its_digest_leaves
     desk.approve(type="disclosure_review", artifact="all")
     desk.append("release.yaml", "# ghp_" + "a1B2c3D4e5F6" * 3)
     assert {code for code, _ in errors(desk.check(trust=desk.trust))} == {"RELEASE_DISCLOSURE"}
+
+
+def test_freezing_again_loses_no_signature_silently(desk):
+    desk.freeze("ci")
+    desk.freeze("ann", cosign=True)
+    sealed = (desk.bundle / SEAL).read_bytes()
+    again = lifecycle.freeze(desk.bundle, key=desk.root / "ci", at="2026-07-02T00:00:00Z")
+    assert "Nothing has changed" in again.remarks[-1]
+    with pytest.raises(UsageError, match="already sealed as it is, by 2 other keys"):
+        desk.freeze("stranger")
+    assert (desk.bundle / SEAL).read_bytes() == sealed
+    desk.append("report.md", "\nMore.\n")
+    assert "what 1 other key had signed is gone" in desk.freeze("ci").remarks[-1]
+
+
+@pytest.mark.parametrize(("path", "cause"), [("report.md", "its seal in report.md"), (SEAL, "damaged seal")])
+def test_a_broken_seal_is_not_approved(desk, path, cause):
+    desk.freeze()
+    desk.append(path, "\nMore.\n")
+    with pytest.raises(UsageError, match=cause):
+        desk.approve()
+    assert not (desk.bundle / ".relcon/approvals").exists()
+    (desk.bundle / SEAL).unlink()
+    assert desk.approve().exists()
+
+
+@pytest.mark.parametrize(("key", "advice"), [("ann", "Its signer is in the trust"), ("stranger", "Add its signer")])
+def test_the_advice_on_an_approval_tells_a_wrong_role_from_an_unknown_key(desk, key, advice):
+    desk.freeze()
+    desk.approve(key, role="reveiwer")
+    (finding,) = desk.verify().findings
+    assert advice in str(finding.to_json())

@@ -24,6 +24,7 @@ def test_a_retracted_release_fails_as_a_folder_an_archive_and_a_graph(desk):
     assert [errors(desk.verify(path)) for path in (desk.bundle, archive, graph)] == [RETRACTED] * 3
     assert desk.publish().state == "frozen"
     assert not (desk.root / "out").exists()
+    (desk.bundle / ".relcon/seal.json").unlink()
     desk.freeze("ann")
     assert errors(desk.verify()) == RETRACTED
     desk.append("report.md", "\nCorrected.\n")

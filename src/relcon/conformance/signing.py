@@ -96,6 +96,7 @@ def _enrol(trust: dict[str, Any], signer: str, role: str | None = None) -> Priva
 def _sign_bundle(path: str, options: Options, signing: Signing, trust: dict[str, Any]) -> None:
     from relcon.release.lifecycle.approve import Request, approve
     from relcon.release.lifecycle.freeze import freeze
+    from relcon.release.lifecycle.layout import SEAL
 
     def key_file(signer: str, role: str) -> str:
         key = _enrol(trust, signer, role)
@@ -104,6 +105,8 @@ def _sign_bundle(path: str, options: Options, signing: Signing, trust: dict[str,
             create_file(str(file), [key.to_pem(None)], 0o600)
         return str(file)
 
+    if signing.releasers:
+        Path(path, SEAL).unlink(missing_ok=True)  # a base's seal gives way to the new one
     for signer, type, role in signing.approvals:
         approve(path, Request(type, role), key_file(signer, role), options)
     if signing.releasers:

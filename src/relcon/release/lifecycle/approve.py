@@ -6,22 +6,24 @@ import os
 from hashlib import sha256
 from typing import NamedTuple
 
-from relcon.facts.release import Artifact, Escalation, Release
+from relcon.facts.release import Artifact, Escalation, Mutation, Release
 from relcon.facts.release_rules import ReleaseRules
 from relcon.model.errors import InputError, UsageError, did_you_mean
 from relcon.model.graph import Graph
+from relcon.model.location import Location
 from relcon.model.node import present
 from relcon.model.options import Options
 from relcon.model.values import Instant
 from relcon.release.hashing import Progress
 from relcon.release.lifecycle.durable import replace_file
 from relcon.release.lifecycle.keyring import keys_for
-from relcon.release.lifecycle.layout import APPROVALS
+from relcon.release.lifecycle.layout import APPROVALS, SEAL
 from relcon.release.lifecycle.relaxations import relaxation_of
+from relcon.release.lifecycle.seal_differences import observe_seal_alone
 from relcon.release.lifecycle.statements import Approval, envelope_bytes
 from relcon.release.lifecycle.verifier import demand_approval_type, demand_scope
 from relcon.release.observation import Observation
-from relcon.release.observe import observe_bundle
+from relcon.release.observe import observe_bundle, record_terms
 from relcon.trust.keys import Passphrase
 
 
@@ -56,6 +58,8 @@ def approve(
     with observe_bundle(folder, options, progress) as bundle:
         graph = bundle.graph
         demand_approval_type(graph, request.type)
+        if SEAL in bundle.inventory.control:
+            _refuse_broken_seal(bundle)
         if request.reason and bundle.sensitive.mask(request.reason) != request.reason:
             raise UsageError("the reason holds sensitive text, and an approval is published with the release")
         artifact = _artifact(graph, request.artifact)
@@ -81,6 +85,18 @@ def approve(
     relative = f"{APPROVALS}/{request.type}-{slot[:16]}.json"
     replace_file(folder, relative, lambda: envelope_bytes(approval.envelope().signed_by([key])))
     return os.path.join(folder, relative)
+
+
+def _refuse_broken_seal(bundle: Observation) -> None:
+    """The signer would take these bytes for the frozen ones."""
+    record_terms(bundle, is_verifying=False)
+    is_readable = observe_seal_alone(bundle) is not None
+    changed = [present(change.path) for change in Mutation.all(bundle.graph)]
+    if changed or not is_readable:
+        more = f" and {len(changed) - 1:,} more" if len(changed) > 1 else ""
+        cause = f"differs from its seal in {changed[0]}{more}" if changed else "has a damaged seal"
+        remedy = f"restore it, freeze it again, or remove {SEAL} to approve it as it is now"
+        raise UsageError(bundle.sensitive.mask(f"{cause}, so nothing was signed; {remedy}"), Location(bundle.path))
 
 
 def _artifact(graph: Graph, name: str | None) -> Artifact | None:

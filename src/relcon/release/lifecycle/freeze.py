@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Sequence
 
 from relcon.facts.release import FigureDemand
-from relcon.model.errors import InputError, UsageError
+from relcon.model.errors import InputError, LimitError, UsageError
 from relcon.model.location import Location
 from relcon.model.options import Options
 from relcon.model.report import Report
@@ -22,7 +22,7 @@ from relcon.release.lifecycle.layout import SEAL, empty_folders
 from relcon.release.lifecycle.statements import Seal, envelope_bytes, parse_envelope
 from relcon.release.observe import observe_bundle
 from relcon.trust.dsse import Envelope, MalformedError
-from relcon.trust.keys import Passphrase
+from relcon.trust.keys import Passphrase, PrivateKey
 
 
 def freeze(
@@ -59,12 +59,15 @@ def freeze(
     if cosign and SEAL not in inventory.control:
         raise _nothing_to_cosign(folder)
 
+    remarks: list[str] = []
+
     def signed() -> bytes:
-        return envelope_bytes((_envelope_stating(seal, folder) if cosign else seal.envelope()).signed_by(keys))
+        envelope = _envelope_stating(seal, folder) if cosign else _envelope_replacing(seal, folder, keys, remarks)
+        return envelope_bytes(envelope.signed_by(keys))
 
     replace_file(folder, SEAL, signed)
     sealed = f"Sealed {len(seal.files):,} files; the content digest is sha256:{appraisal.digest}."
-    return appraisal.report(folder, sealed, state="frozen")
+    return appraisal.report(folder, sealed, *remarks, state="frozen")
 
 
 def _refusal(folder: str, options: Options, appraisal: Appraisal) -> str:
@@ -103,9 +106,40 @@ def _envelope_stating(seal: Seal, folder: str) -> Envelope:
     if stated.figures is None:
         # It was sealed before figures were traced, so under an earlier digest of the profile.
         seal = seal._replace(figures=None, profile=seal.profile | {"sha256": stated.profile["sha256"]})
-    compared = ("files", "empty_folders", "manifest", "profile", "policy_sha256", "figures")
-    if differing := ", ".join(name for name in compared if getattr(stated, name) != getattr(seal, name)):
+    if differing := _differences(stated, seal):
         raise UsageError(
             f"its seal differs from what was just checked ({differing}); freeze it afresh", Location(folder)
         )
     return envelope
+
+
+def _envelope_replacing(seal: Seal, folder: str, keys: Sequence[PrivateKey], remarks: list[str]) -> Envelope:
+    """No other key's signature is lost unless what it vouched for has changed, and then `remarks` says so."""
+    try:
+        envelope = parse_envelope(read_regular(os.path.join(folder, SEAL), SEAL))
+        stated = Seal.read(envelope)
+    except (InputError, LimitError, MalformedError):
+        return seal.envelope()  # there is none, or none that counts
+    makers = envelope.signing_keys(key.public for key in keys)
+    own = {key.public.id for key in keys}
+    others = {one.keyid for one, maker in zip(envelope.signatures, makers, strict=True) if maker is None} - own
+    if not others:
+        return seal.envelope()
+    whose = "1 other key" if len(others) == 1 else f"{len(others):,} other keys"
+    if differing := _differences(stated, seal):
+        remarks.append(
+            f"The earlier seal differed ({differing}), so what {whose} had signed is gone; "
+            "`relcon freeze --cosign` signs the new one."
+        )
+        return seal.envelope()
+    # Its time is someone else's word, unless one of these keys has signed that very statement.
+    if not any(makers):
+        message = f"is already sealed as it is, by {whose}; add yours with --cosign, or remove {SEAL} to start afresh"
+        raise UsageError(message, Location(folder))
+    remarks.append(f"Nothing has changed, so the seal keeps its time and what {whose} signed.")
+    return envelope
+
+
+def _differences(stated: Seal, checked: Seal) -> str:
+    compared = ("files", "empty_folders", "manifest", "profile", "policy_sha256", "figures")
+    return ", ".join(name for name in compared if getattr(stated, name) != getattr(checked, name))

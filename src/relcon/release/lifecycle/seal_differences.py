@@ -11,10 +11,20 @@ from relcon.model.graph import Graph
 from relcon.model.location import Location
 from relcon.release.hashing import converted_endings
 from relcon.release.inventory import Inventory, composed
+from relcon.release.lifecycle.attestations import observe_seal
 from relcon.release.lifecycle.statements import Seal
+from relcon.release.lifecycle.verifier import Signers
 
 if TYPE_CHECKING:
     from relcon.release.observation import Observation
+
+
+def observe_seal_alone(bundle: Observation) -> Seal | None:
+    """The seal and how the files differ from it, for a command that does not ask who signed."""
+    seal = observe_seal(bundle, Signers(False, [], {}))
+    if seal is not None:
+        observe_differences(bundle, seal)
+    return seal
 
 
 def observe_differences(bundle: Observation, seal: Seal) -> None:
