@@ -1,7 +1,7 @@
 import copy
 
 import pytest
-from support.accounts import README, RUNS, benchmarks, entries, figures, written
+from support.accounts import MANIFEST, README, RUNS, benchmarks, entries, figures, written
 from support.examples import run_relcon
 
 import relcon
@@ -135,3 +135,38 @@ def test_a_source_that_relcon_guessed_is_named_before_it_rewrites_a_figure(tmp_p
     asked, _ = relcon.trace(folder, write=True)["changes"]
     assert "277.1 disagrees with runs.json#" in asked and "before you run --fix" in asked
     assert relcon.trace(folder, fix=True)["changes"][0].endswith("277.1 -> 377.1")
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "mended"),
+    [
+        ("The margin fell by 3.4%.", -3.42, None),
+        ("We made a net loss of $1.25 million.", -2_417_000, None),
+        ("Die Marge sank um 3,4 %.", -3.42, None),
+        ("It rose by +3.4%.", -1.2, None),
+        ("That is a loss of -3.4.", 1.2, None),
+        ("Beta is 2.16x faster than alpha.", 0.46, None),
+        ("| Run | Saving |\n|---|---|\n| a | 3.4 |", -1.2, None),
+        ("| Run | Change |\n|---|---|\n| a | 3.4 |", -1.2, "| Run | Change |\n|---|---|\n| a | -1.2 |"),
+        ("The margin fell by 3.4%.", 1.2, "The margin fell by 1.2%."),
+        ("Beta takes 2.16x the time of alpha.", 0.46, "Beta takes 0.46x the time of alpha."),
+    ],
+)
+def test_a_figure_that_turns_against_its_words_is_left_failing(tmp_path, text, value, mended):
+    pin = entries("{document: r.md, source: d.json#/x}")
+    folder = written(tmp_path, {"r.md": text, "d.json": {"x": value}, "figures.yaml": pin})
+    (change,) = relcon.trace(folder, fix=True)["changes"]
+    assert (folder / "r.md").read_text() == (mended or text)
+    assert ("Reword it" in change, relcon.check(folder).conforms) == (not mended, bool(mended))
+
+
+def test_mending_a_sealed_bundle_reports_the_broken_seal(tmp_path):
+    folder = benchmarks(tmp_path / "bench", **{"release.yaml": MANIFEST})
+    relcon.trace(folder, write=True, accept="the test machine")
+    relcon.keygen(tmp_path / "ci")
+    assert relcon.freeze(folder, key=tmp_path / "ci").conforms
+    assert run_relcon("trace", folder, "--fix").returncode == 0
+    regenerated(folder)
+    done = run_relcon("trace", folder, "--fix")
+    assert (done.returncode, (folder / "README.md").read_text()) == (1, MENDED)
+    assert "README.md was changed after freezing" in done.stdout

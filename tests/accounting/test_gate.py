@@ -181,3 +181,27 @@ def test_a_document_too_long_for_check_is_still_traced_before_it_is_sealed(folde
     assert figures(folder, "contradicted") == ["277.1"]
     for report in (relcon.freeze(folder, key=key), relcon.verify(folder, key=f"{key}.pub")):
         assert ("error", "SIP_RC_ARTIFACT_CONTRADICTION") in faults(report)
+
+
+def test_the_files_of_an_inner_release_are_no_sources(tmp_path):
+    inner = written(tmp_path / "q3", {"report.md": "The uptime target is 99.9537%.\n"})
+    relcon.trace(inner, write=True, accept="a target")
+    written(tmp_path, {"saved.json": relcon.trace(inner)})
+    assert run_relcon("init", inner).returncode == 0
+    assert figures(tmp_path, "untraced") == ["99.9537"]
+    pin = entries("{document: q3/report.md, source: q3/figures.yaml#/figures/0/figure}")
+    assert "relcon's own files" in str(relcon.trace(written(tmp_path, {"figures.yaml": pin}))["findings"])
+    (tmp_path / "figures.yaml").unlink()
+    assert run_relcon("init", tmp_path).returncode == 0
+    drafted = (tmp_path / "release.yaml").read_text()
+    assert all(f"type: asset\n    path: q3/{name}.yaml" in drafted for name in ("figures", "release"))
+
+
+@pytest.mark.parametrize("is_listed", [False, True])
+def test_accept_names_a_figure_whose_likely_source_differs(tmp_path, is_listed):
+    text = "Net income was $1,253,000.\n\nIt ran on 6 cores.\n"
+    folder = written(tmp_path, {"report.md": text, "fin.json": {"net_income_usd": -1253000}})
+    if is_listed:
+        relcon.trace(folder, write=True)
+    doubt, _ = relcon.trace(folder, write=True, accept="no source")["changes"]
+    assert doubt.endswith("accepted 1,253,000, but its likely source fin.json#/net_income_usd gives -1253000")

@@ -37,7 +37,7 @@ def _place(entry: Entry, location: Location) -> str:
 
 def _account(figure: ListedFigure) -> str:
     if figure.source is None:
-        return figure.reason or (f"perhaps {figure.resembles}" if figure.resembles else "")
+        return "; ".join(filter(None, (figure.reason, figure.resembles and f"perhaps {figure.resembles}")))
     places = list(dict.fromkeys(map(str, figure.sources)))
     where = ", ".join(places[:_SOURCES_NAMED] + ["..."] * (len(places) > _SOURCES_NAMED))
     return f"{figure.source} = {figure.expected}" + (f"  ({where})" if where else "")

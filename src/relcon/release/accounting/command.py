@@ -17,7 +17,7 @@ from relcon.validation import judge
 
 
 def trace(path: str, options: Options, write: bool = False, accept: str | None = None, fix: bool = False) -> Listing:
-    """The listing is of the bundle as it is afterwards."""
+    """The listing is of the bundle as it is afterwards. A run that may change files also holds them to any seal."""
     if accept is not None and not (write and accept.strip()):
         raise UsageError("--accept takes a reason, and goes with --write")
     steps: list[Callable[[Account], list[str]]] = []
@@ -35,17 +35,21 @@ def trace(path: str, options: Options, write: bool = False, accept: str | None =
             if account.bundle.is_archive:
                 raise UsageError("an archive cannot be changed; unpack it first", Location(path))
             changes += step(account)
-    with _judged(path, options) as (account, judgement):
+    with _judged(path, options, with_seal=bool(steps)) as (account, judgement):
         return listing_of(account.bundle, judgement)._replace(changes=tuple(changes))
 
 
 @contextmanager
-def _judged(path: str, options: Options) -> Iterator[tuple[Account, Judgement]]:
+def _judged(path: str, options: Options, with_seal: bool = False) -> Iterator[tuple[Account, Judgement]]:
     with observe_bundle(path, options) as bundle:
         record_terms(bundle, is_verifying=False)
         if options.trust:
             from relcon.release.lifecycle.verifier import observe_trust
 
             observe_trust(bundle)  # for its pins on figures
+        if with_seal and bundle.inventory.control:
+            from relcon.release.lifecycle.seal_differences import observe_seal_alone
+
+            observe_seal_alone(bundle)
         account = record_figures(bundle, at_any_cost=True)
         yield account, judge(bundle.profile, bundle.graph, bundle.subject, options.validator, account.gaps)

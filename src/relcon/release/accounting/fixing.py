@@ -8,6 +8,7 @@ from relcon.model.location import Location
 from relcon.release.accounting.account import Account
 from relcon.release.accounting.patching import Edit, patched, replace_file
 from relcon.release.accounting.restating import respelt, restated
+from relcon.release.accounting.turning import turns
 
 
 def fix_documents(account: Account) -> list[str]:
@@ -15,11 +16,14 @@ def fix_documents(account: Account) -> list[str]:
     bundle, rules = account.bundle, account.rules
     # One place may be shown many times, as a macro is. It is rewritten only if all of them then hold.
     wanted: dict[Location, set[tuple[str, str | None]]] = {}
+    turned: dict[Location, str] = {}
     for path, items in account.items.items():
         for node, figure, tie, _, _ in items:
             if tie and "pinned" in tie.evidence:
                 text = restated(figure, tie.expected, bundle.document(path)) if rules.is_off(node) else figure.text
                 wanted.setdefault(figure.location, set()).add((figure.text, text))
+                if text and rules.is_off(node) and (turn := turns(figure, tie.expected)):
+                    turned[figure.location] = f"{turn}: its source now gives {text}. Reword it, and check its pin"
 
     said, sources, edits = [], dict[str, SourceText](), dict[str, list[Edit]]()
     for at, changes in wanted.items():
@@ -37,6 +41,8 @@ def fix_documents(account: Account) -> list[str]:
         source = old if text.startswith(old, start) else text[start : start + (at.length or 0)]
         if new is None:
             outcome = f"left {old}, as it is a bound or its form cannot be kept"
+        elif at in turned:
+            outcome = f"left {old}, as {turned[at]}"
         elif len(changes) > 1:
             outcome = f"left {old}, as it is shown in several places whose sources now differ"
         elif (spelt := respelt(old, new, source)) is None:

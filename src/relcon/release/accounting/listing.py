@@ -37,7 +37,7 @@ class Listing(NamedTuple):
     subject: str
     figures: list[ListedFigure]
     counts: dict[str, int]
-    findings: list[Finding]  # about figures, but not about a single one
+    findings: list[Finding]  # about figures, but not about a single one; and about a seal that was broken
     notes: list[str]
     changes: tuple[str, ...] = ()  # what `--write` and `--fix` did
 
@@ -57,6 +57,7 @@ def listing_of(bundle: Observation, judgement: Judgement) -> Listing:
     figures = [listed_figure(figure, rules) for figure in ShownFigure.all(bundle.graph)]
     figures.sort(key=lambda figure: (_FAULTS_FIRST.index(figure.status), figure.location.path))
     own = {name for name, rule in bundle.profile.rules.items() if (rule.profile, rule.module) == ("release", "figures")}
+    own.add("seal_is_up_to_date")
     findings = [one for one in judgement.findings if one.predicate in own and one.predicate not in _LISTED_AS_FIGURES]
     return Listing(bundle.subject, figures, figure_counts(bundle.graph), findings, list(map(str, judgement.gaps)))
 

@@ -67,6 +67,10 @@ def write_entries(account: Account, accept: str | None) -> list[str]:
     said = [f"{locate(entry._place)}: {_HELD}" for entry in held]
     if accept:
         said += (_reworded(miss) for miss in account.misses if rules.is_untraced(miss.node))
+        given = {account.entries[index] for index in reasons}
+        accepted = [item for items in account.items.values() for item in items if item.entry in given]
+        accepted += (item for document in drafts for item in document.open.values())
+        said += filter(None, (_doubted(item) for item in accepted if rules.is_untraced(item.node)))
     said += (
         f"{item.figure.location}: {item.figure.text} disagrees with {notation.written(item.tie.expression)}, which "
         "relcon took for its source. Confirm that in the new entry before you run --fix"
@@ -94,6 +98,14 @@ def _exposed(account: Account, dropped: dict[FigureEntry, str]) -> set[str]:
         for path, items in account.items.items()
         if any((item.entry is None or item.entry in dropped) and account.rules.is_untraced(item.node) for item in items)
     }
+
+
+def _doubted(item: Item) -> str | None:
+    """A reason would otherwise bury the one hint that the figure is wrong."""
+    figure, likely = item.figure, item.node.tie
+    if item.tie is None or likely is None or figure.interval.holds(item.tie.expected):
+        return None
+    return f"{figure.location}: accepted {figure.text}, but its likely source {likely.source} gives {likely.text}"
 
 
 def _reworded(miss: Miss) -> str:
