@@ -1,5 +1,5 @@
 import pytest
-from support.tiny_profile import PREFIXES, tiny_profile, write_profile
+from support.tiny_profile import PREFIXES, judged, tiny_profile, write_profile
 
 from relcon.language.syntax import build_parser
 from relcon.model.errors import ProfileError
@@ -54,6 +54,8 @@ def rule(body):
         (rule("require i.due + 90 > now"), "`+` cannot take an instant and a number; a duration has a unit"),
         (rule("require i.due + now > now"), "`+` cannot take an instant and an instant"),
         (rule("require now - i.due <= 3 months"), "a month has no fixed length"),
+        (rule("require now - i.due <= 90d"), "write a duration in full, as in `90 days`"),
+        (rule("require now - i.due <= 3 h"), "with weeks, days, hours"),
         (rule("require now - i.due <= 90 dyas"), "did you mean `days`?"),
         (rule("require now - i.due <= 0.5 nanoseconds"), "whole number of nanoseconds"),
         (rule('require i.due > "2026-01-01"'), 'write an instant as `instant("2026-07-01")`'),
@@ -150,3 +152,8 @@ def test_an_extension_cannot_weaken_what_it_inherits(tmp_path, name, text, words
 
 def test_the_grammar_has_no_conflict():
     assert build_parser(strict=True).parse("tighten requirement", start="start").children[0].data == "tighten"
+
+
+def test_a_rule_with_no_sentence_or_message_quotes_its_demand(tmp_path):
+    (finding,) = judged(tiny_profile(tmp_path, rule("require i.size > 3")), [{"id": "a", "size": 1}]).findings
+    assert finding.message == "a fails `require i.size > 3`"

@@ -61,7 +61,8 @@ def check_rule(checker: CallChecker, file: RuleFile, tree: Syntax) -> ir.Rule:
     if not demands:
         raise file.error(tree, f"rule `{word(name)}` has no `require`, so it could never fail")
     why = text_of(reason) if reason is not None else word(name).replace("_", " ")
-    built = [_Demand(checker, scope, sources[0].variable, common, own).build(demand, why) for demand, own in demands]
+    said = None if reason is None else why
+    built = [_Demand(checker, scope, sources[0].variable, common, own).build(demand, said) for demand, own in demands]
     info = RuleInfo(
         name=word(name),
         code=str(code),
@@ -105,7 +106,7 @@ class _Demand:
             found[clause.data] = clause.children[0]
         return found
 
-    def build(self, demand: Syntax, why: str) -> tuple[ir.Requirement, RequirementInfo]:
+    def build(self, demand: Syntax, why: str | None) -> tuple[ir.Requirement, RequirementInfo]:
         checker, scope, waives = self.checker, self.scope, demand.data == "waive"
         if waives:
             condition: Expr = ir.Const(ir.BOOLEAN, False)
@@ -126,8 +127,14 @@ class _Demand:
             if witness.type.base != "node":
                 raise scope.file.error(clause, f"`because` takes nodes, not {describe(witness.type)}")
         indexes = {side: None if value is None else self._index(value) for side, value in self.sides.items()}
+        if "message" in self.details:
+            message = self._template(self.details["message"])
+        elif why is None:
+            message = (self._index(subject), f" {'meets' if waives else 'fails'} `{scope.file.written(demand)}`")
+        else:
+            message = (why,)
         texts = RequirementInfo(
-            message=self._template(self.details["message"]) if "message" in self.details else (why,),
+            message=message,
             fix=self._template(self.details["fix"]) if "fix" in self.details else (),
             observed=indexes["observed"],
             expected=indexes["expected"],

@@ -91,12 +91,18 @@ def _explain(error: UnexpectedInput, text: str) -> str:
     units = [f"{unit}s" for unit in DURATION_UNITS] if follows_number else []
     if error.token.type == "NAME" and (suggestion := did_you_mean(error.token, [*words, *units])):
         return f"unexpected {found}{suggestion}"
+    if error.token.type == "NAME" and follows_number and _abbreviates_unit(error.token):
+        return f"unexpected {found}; write a duration in full, as in `90 days`, with {', '.join(units)}"
     if "NAME" in allowed:
         opening = "a value" if "NUMBER" in allowed else "a name"
         reserved = ", which is a reserved word" if error.token.isalpha() else ""
         return f"expected {opening}, found {found}{reserved}"
     wanted = sorted(f"`{word}`" for word in words) + sorted(_PLAIN_WORDS[name] for name in allowed & {*_PLAIN_WORDS})
     return f"unexpected {found}" + (f"; expected {' or '.join(wanted)}" if len(wanted) <= 10 else "")
+
+
+def _abbreviates_unit(name: str) -> bool:
+    return re.fullmatch(r"(?i)[wdhmy]|[mun]?s(?:ecs?)?|(?:wk|hr|min|mo|yr)s?", name) is not None
 
 
 def word(name: Syntax | Token) -> str:
