@@ -13,8 +13,9 @@ from relcon.api.arguments import options_of
 from relcon.api.judging import report_on
 from relcon.conformance.edits import LOG, apply_edits, copy_files
 from relcon.conformance.receipt_edits import TYPE_NAMES
+from relcon.files.keys import refuse_unknown_keys
 from relcon.files.structured import Tree, load_tree
-from relcon.model.errors import InputError, did_you_mean
+from relcon.model.errors import InputError
 from relcon.model.location import Location
 from relcon.model.options import Options
 from relcon.model.report import Report
@@ -84,9 +85,8 @@ def stated_in(path: Path, types: dict[str, type], nullable: Container[str] = ())
     tree = load_tree(path.read_bytes(), str(path))
     if not isinstance(tree.value, dict):
         raise InputError("expected a mapping", tree.locate(()))
+    refuse_unknown_keys(tree, (), tree.value, types)
     for key, value in tree.value.items():
-        if key not in types:
-            raise InputError(f"unknown key `{key}`{did_you_mean(key, types)}", tree.locate((key,)))
         if not isinstance(value, types[key]) and not (value is None and key in nullable):
             raise InputError(f"`{key}` must be {TYPE_NAMES[types[key]]}", tree.locate((key,)))
     return tree

@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from relcon import work
+from relcon.files.keys import refuse_unknown_keys
 from relcon.files.structured import Keys, load_tree
 from relcon.files.text import read_file
 from relcon.harness import is_harness
@@ -214,12 +215,11 @@ class TeamFile:
         value = self._at(keys)
         if not isinstance(value, dict | None):
             raise self.error(keys, f"{f'`{keys[-1]}`' if keys else 'a team file'} must be a mapping")
-        for name, member in (value or {}).items():
-            if known is not None and name not in known:
-                hint = did_you_mean(name, known) or f"; the keys are {', '.join(known)}"
-                raise self.error((*keys, name), f"unknown key `{name}`{hint}")
-            if known is not None and member is None:  # a limit that was left blank must not pass for no limit
-                raise self.error((*keys, name), f"`{name}` has no value")
+        if value and known is not None:
+            refuse_unknown_keys(self._tree, keys, value, known)
+            for name, member in value.items():
+                if member is None:  # a limit that was left blank must not pass for no limit
+                    raise self.error((*keys, name), f"`{name}` has no value")
         return value or {}
 
     def _members(self, keys: Keys) -> list[Keys]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple, NoReturn
 
+from relcon.files.keys import refuse_unknown_keys
 from relcon.files.structured import Keys, Tree, load_tree
 from relcon.files.text import read_file
 from relcon.harness.indicators.cohort import NOT_CHECKED, Task
@@ -105,8 +106,7 @@ def _mapping(
 ) -> dict[str, Any]:
     if not isinstance(value, dict):
         _refuse(tree, keys, f"expected a mapping with {', '.join(required)}")
-    for key in sorted(set(value) - {*required, *optional}):
-        _refuse(tree, (*keys, key), f"unknown key `{key}`{did_you_mean(key, (*required, *optional))}")
+    refuse_unknown_keys(tree, keys, value, (*required, *optional))
     for key in required:
         if value.get(key) is None:
             _refuse(tree, keys, f"`{key}` is missing")
