@@ -290,3 +290,17 @@ def test_the_advice_on_an_approval_tells_a_wrong_role_from_an_unknown_key(desk, 
     desk.approve(key, role="reveiwer")
     (finding,) = desk.verify().findings
     assert advice in str(finding.to_json())
+
+
+@pytest.mark.parametrize("terms", ["version: lax\n", "extends: bundle\nversion: more\n"])
+def test_a_policy_inside_the_bundle_is_the_authors_whoever_names_it(desk, terms):
+    desk.write("terms.yaml", terms)
+    desk.replace("release.yaml", "artifacts:\n", "artifacts:\n  - {id: terms, type: asset, path: terms.yaml}\n")
+    policy = desk.bundle / "terms.yaml"
+    assert desk.check(policy=policy).details["policy"]["owner"] == "author"
+    desk.freeze()
+    assert "RELEASE_UNTRUSTED" in {code for code, _ in errors(desk.verify(policy=policy))}
+    if "extends" in terms:
+        desk.freeze(policy=policy)
+        published = desk.publish(policy=policy)
+        assert (published.state, published.details["policy"]["owner"]) == ("published", "author")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from relcon.files.places import lies_in
 from relcon.files.structured import Tree, load_tree
 from relcon.files.text import read_file
 from relcon.model.errors import InputError
@@ -40,6 +41,7 @@ class Policy(NamedTuple):
     place: Place = None
     file_digest: str | None = None
     base: "Policy | None" = None  # the author's, if this is a verifier's that extends it
+    is_in_bundle: bool = False  # the verifier named it, but the author could write it
 
     @property
     def authors(self) -> "Policy | None":
@@ -123,7 +125,8 @@ def load_policy(inventory: Inventory, manifest: Manifest | None, verifiers_path:
         data = read_file(verifiers_path, "the policy")
         # A report names no folder of this machine, and must not confuse the file with one of the bundle.
         name = os.path.basename(verifiers_path)
-        return _policy_file("verifier", data, f"(verifier)/{name}" if name in inventory.files else name)
+        policy = _policy_file("verifier", data, f"(verifier)/{name}" if name in inventory.files else name)
+        return policy._replace(is_in_bundle=lies_in(verifiers_path, inventory.root))
     if manifest is None or manifest.tree.value.get("policy") is None:
         return Policy("none", {})
     if manifest.policy_path is not None:

@@ -114,6 +114,6 @@ def record_terms(bundle: Observation, is_verifying: bool) -> None:
         policy_file_digest=bundle.policy.file_digest,
         extended_policy_digest=bundle.policy.base.digest if bundle.policy.base else None,
         is_archive=bundle.is_archive,
-        policy_owner=bundle.policy.owner,
+        policy_owner="author" if bundle.policy.is_in_bundle else bundle.policy.owner,
         profiles=list(bundle.profile.lineage),
     )

@@ -33,6 +33,7 @@ def publish(folder: str, destination: str, options: Options, *, progress: Progre
             # The source may have changed since it was read. Only this verdict, on the copy itself, lets it out.
             with observe_bundle(staging.root, options, progress) as copied:
                 copied.subject = bundle.subject
+                copied.policy = copied.policy._replace(is_in_bundle=bundle.policy.is_in_bundle)
                 copy = appraise(copied)
             if not copy.publishable:
                 return copy.report(folder, "Nothing was published: the bundle changed while it was being copied.")
