@@ -29,7 +29,7 @@ def test_each_row_is_a_rule_of_its_own(tmp_path):
     items = [{"size": 1, "level": "mid"}, *({"size": 2, "level": "low", "from": "n0", "open": o} for o in (None, True))]
     asking = "rule asks: ASKS { for i in Item require not fails(level_is_kept, i) }"
     assert [(f.predicate, f.code, f.subject, f.message) for f in findings(tmp_path, TEMPLATE + asking, *items)] == [
-        ("asks", "ASKS", "n1", "asks"),
+        ("asks", "ASKS", "n1", "n1 fails `require not fails(level_is_kept, i)`"),
         ("size_is_kept", "ITEM_GROWN", "n1", 'Sizes "shrink". `size` must be <= 1, or pay $us 5'),
         ("size_is_kept", "ITEM_GROWN", "n2", 'Sizes "shrink". `size` must be <= 1, or pay $us 5'),
         ("level_is_kept", "ITEM_SUNK", "n1", "Levels rise. `level` must be >= mid, or pay $us 5"),

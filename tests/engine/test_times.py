@@ -66,7 +66,7 @@ def test_sparql_keeps_the_calendar_of_datetime(tmp_path, store, count):
         year = chance.choice([chance.randrange(2, 9999), 1600, 1900, 1969, 2000, 2024])
         start = datetime(year, chance.choice([1, 3, chance.randint(1, 12)]), 1, tzinfo=UTC)
         moments.append(start + timedelta(microseconds=chance.choice([0, -1, chance.randrange(-(10**13), 10**13)])))
-    rule = "rule r: X { for it in Item require false observed it.due + 1 day expected it.due - now }"
+    rule = 'rule r: X { "Why." for it in Item require false observed it.due + 1 day expected it.due - now }'
     profile = tiny_profile(tmp_path, rule)
     graph = graph_of(profile, *({"due": moment.isoformat()} for moment in moments))
     found = {
@@ -81,7 +81,7 @@ def test_sparql_keeps_the_calendar_of_datetime(tmp_path, store, count):
 @pytest.mark.parametrize("graph_in", [engine.oxigraph_graph, engine.rdflib_graph])
 @pytest.mark.parametrize("due", ["2026-06-30T18:30:00-05:30", "2026-07-01T09:00:00+09:00"])
 def test_a_store_may_hold_an_instant_in_another_zone(tmp_path, graph_in, due):
-    profile = tiny_profile(tmp_path, "rule r: X { for it in Item require false observed now - it.due }")
+    profile = tiny_profile(tmp_path, 'rule r: X { "Why." for it in Item require false observed now - it.due }')
     triples = f"""<urn:a> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <https://example.org/terms#Item> .
         <urn:a> <https://example.org/terms#due> "{due}"^^<http://www.w3.org/2001/XMLSchema#dateTime> ."""
     data, queries = (

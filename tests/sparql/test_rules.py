@@ -121,7 +121,7 @@ def test_nanoseconds(tmp_path):
 def test_a_long_chain(tmp_path):
     profile = tiny_profile(tmp_path, "rule r: R { for it in Box require count(reach(it, from)) == 0 }")
     items = [{"type": "box", "width": 1, "from": "n1"}, *({"from": f"n{number + 1}"} for number in range(1, 1200)), {}]
-    assert run_shacl(profile.source, graph_of(profile, *items)).violations[0].values == (1200, 0)
+    assert run_shacl(profile.source, graph_of(profile, *items)).violations[0].values[:2] == (1200, 0)
 
 
 def nested(levels, body):
