@@ -21,10 +21,10 @@ Convention = Callable[[], DecimalMark]
 MARK_SAMPLE = 2_000_000  # how many characters are asked
 
 MISSING_WORDS = (
-    r"#?n/a|n\.a\.?|n\.d\.?|na|nan|-?inf(?:inity)?|null|none|missing|unknown|tbd|no data"
-    r"|not (?:available|applicable|measured|reported)"
-    r"|#(?:ref!|div/0!|value!|num!|name\?|null!)|缺失|未知|暂无|不适用"
-)
+    "#n/a|n/a|n.a.|n.a|n.d.|n.d|na|nan|-infinity|-inf|infinity|inf|null|none|missing|unknown|tbd|no data"
+    "|not available|not applicable|not measured|not reported"
+    "|#ref!|#div/0!|#value!|#num!|#name?|#null!|缺失|未知|暂无|不适用"
+).split("|")
 _MINUS = "-−–‒－﹣‐‑➖˗"
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SIGN = rf"[{_MINUS}+＋]|[−－➖]{SPACE}|\$[-−]\$|(?i:minus|negative){SPACE}|[负負]"
@@ -345,9 +345,8 @@ def read_data_number(text: str) -> Number | None:
 
 def is_missing(text: str) -> bool:
     """Whether a cell is empty or says that it has no value."""
-    if text[:1].isdecimal():
-        return False
-    return re.fullmatch(rf"[-–—−?.无]*|{MISSING_WORDS}", fold(text.strip())) is not None
+    word = fold(text.strip())
+    return word in MISSING_WORDS or not word.strip("-–—−?.无")
 
 
 def decimal_mark(text: str) -> DecimalMark:

@@ -20,6 +20,7 @@ from relcon.release.observation import Observation
 from relcon.release.values import document_of, record_shown_number
 
 _OPERATORS = {"≥": ">=", "≤": "<=", "≠": "!=", "=": "==", "=>": ">=", "=<": "<="}
+_OPERATORS |= {operator: operator for operator in (*_OPERATORS.values(), "<", ">")}
 _DEFAULT_LABELS = {
     "pass": "pass passed passes passing bestanden réussi aprobado aprovado superato пройдено 通过 通過 合格 达标 합격",
     "fail": "fail failed fails failing durchgefallen échoué échec reprobado reprovado fallito 失败 失敗 不合格 불합격",
@@ -30,9 +31,10 @@ _FIELD_LABELS = {"true": "pass", "yes": "pass", "false": "fail", "no": "fail"}
 
 def record_thresholds(bundle: Observation) -> None:
     for decision in Decision.all(bundle.graph):
-        match = re.fullmatch(r"\s*([<>=!]=|=[<>]|[<>=≥≤≠])\s*(\S+?)\s*", decision.pass_if or "")
-        if match and (limit := parse_number(match[2])) is not None:
-            operator, place = _OPERATORS.get(match[1], match[1]), (decision._place, "pass_if")
+        test = (decision.pass_if or "").strip()
+        number = test.lstrip("<>=!≥≤≠")
+        operator, place = _OPERATORS.get(test.removesuffix(number)), (decision._place, "pass_if")
+        if operator and (limit := parse_number(number.lstrip())) is not None:
             Threshold.add(bundle.graph, place, decision, decision=decision, operator=operator, limit=limit)
 
 

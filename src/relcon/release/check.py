@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from relcon.facts.figure_rules import figure_counts
-from relcon.facts.release import Policy, Release, Withdrawal
+from relcon.facts.release import Approval, Policy, Relaxation, Release, Withdrawal
 from relcon.model.judgement import Judgement
 from relcon.model.options import Options
 from relcon.model.report import Report
@@ -11,7 +11,6 @@ from relcon.release.accounting.account import Account
 from relcon.release.accounting.observe import record_figures
 from relcon.release.coverage import checked_in, gaps_in
 from relcon.release.hashing import Progress
-from relcon.release.lifecycle.relaxations import add_rule_classes
 from relcon.release.observation import Observation
 from relcon.release.observe import observe_bundle, record_terms
 from relcon.release.opening import inner_manifests
@@ -90,7 +89,10 @@ def appraise(bundle: Observation, *, with_seal: bool = True) -> Appraisal:
         from relcon.release.lifecycle.withdrawals import observe_echoes
 
         observe_echoes(bundle)
-    add_rule_classes(graph, bundle.node, bundle.profile)
+    if Relaxation.all(graph) or Approval.all(graph):
+        from relcon.release.lifecycle.relaxations import add_rule_classes
+
+        add_rule_classes(graph, bundle.node, bundle.profile)
     graph.link()
 
     # 8. Find every figure of the documents, and what a binding, `figures.yaml` or the tracer gives as its source.

@@ -116,7 +116,7 @@ FORMS = (
 
 # A token may follow an underscore in a name, or an escaped line end, sign or colour.
 _BEFORE = r"(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2}|\[[\d;]*m)"
-_PREFIXES = "|".join(form.prefix for form in FORMS if not form.lead)
+_PREFIXES = "|".join(sorted(form.prefix for form in FORMS if not form.lead))  # RE2 joins neighbours that start alike
 _INFIXES = "|".join(form.prefix for form in FORMS if form.lead)
 PREFIXED = rf"{_BEFORE}((?:{_PREFIXES})[\w+/=.~$-]{{10}})"
 INFIXED = rf"((?:{_INFIXES})[\w+/=.~$-]{{10}})"

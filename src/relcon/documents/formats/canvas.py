@@ -50,12 +50,14 @@ def may_cover_text(markup: str) -> bool:
 
 
 def _numbers(text: str | None) -> list[float]:
-    return [float(number) for number in re.findall(_NUMBER, text or "")]
+    return [float(number) for number in re.findall(_NUMBER, text)] if text else []
 
 
 def _pixels(text: str | None) -> float:
     """NaN for a length in other units, which is then neither inside nor outside."""
-    first = re.match(rf"\s*({_NUMBER})(?:px)?(?![\w%.])", text or "0")
+    if not text or text.isdecimal():
+        return float(text or 0)
+    first = re.match(rf"\s*({_NUMBER})(?:px)?(?![\w%.])", text)
     return float(first[1]) if first else math.nan
 
 
@@ -67,7 +69,8 @@ def is_off_canvas(chain: Sequence[Attributes]) -> bool:
         frame = [0, 0, _pixels(canvas.get("width") or "auto"), _pixels(canvas.get("height") or "auto")]
     point = complex(_pixels(text.get("x")), _pixels(text.get("y")))
     for attributes in reversed(chain[1:]):
-        for name, arguments in reversed(re.findall(r"(\w+)\s*\(([^()]*)\)", attributes.get("transform") or "")):
+        transform = attributes.get("transform")
+        for name, arguments in reversed(re.findall(r"(\w+)\s*\(([^()]*)\)", transform) if transform else ()):
             a, b, c, d, e, f = _matrix(name, _numbers(arguments))
             if a * d == b * c:
                 return True

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 
 from relcon.documents import marks
 from relcon.documents.document import Document, Reading
@@ -20,6 +21,7 @@ from relcon.model.location import Place, locate
 ARROW = " ?(?:→|->|=>) ?"
 _COUNTING_WORD = "points|pts|[分点點个個件人名次项項份例점명개건]?(?:です|でした|입니다|이다)?"
 _WORKING = r"(?:\(*+\d[\d.]*+\)*+[ \t]?[+×/−][ \t]?){1,40}+\d[\d.]*+\)*+[ \t]?=[ \t]?"
+_LONGEST_WORKING = 2000
 # Between a count and its label: the whole that it is a part of, what it counts, and a verb that only links.
 _BEFORE_LABEL = (
     r"[个個名项項件例]?\s*(?:(?:(?:out )?of|der|von|des?|sur|dei|delle|dos|das|van)\s"
@@ -69,7 +71,8 @@ def _fills_line(text: str, written: Written) -> bool:
 def _stated_at(document: Document, start: int) -> list[Written]:
     """The number at a place. Of `20 + 40 = 60` that is the result, and of `55 → 60` both."""
     text = document.text
-    if (working := re.compile(_WORKING).match(text, start)) and re.search("[+×]", working[0]):
+    may_be_worked = "=" in text[start : start + _LONGEST_WORKING]
+    if may_be_worked and (working := re.compile(_WORKING).match(text, start)) and re.search("[+×]", working[0]):
         start = working.end()
     start = past_parted_sign(text, start)
     written = _number_at(document, start)
@@ -86,21 +89,25 @@ def _stated_at(document: Document, start: int) -> list[Written]:
     return [written, later] if later and is_change else [written]
 
 
+@cache
+def _missing() -> re.Pattern[str]:
+    words = "|".join(map(re.escape, (*MISSING_WORDS, marks.UNCALCULATED.lower(), marks.UNDISPLAYED.lower())))
+    return re.compile(rf"(?:{words})(?![a-z0-9])|[-–—](?=\s*?[\x1d-\x1f])")
+
+
 def numbers_after(
     document: Document, label: str, *, within: str | None = None, excepting: Sequence[str] = ()
 ) -> list[Reading]:
     """Each number that follows a label. A word such as N/A there gives a reading with `missing` set."""
     scope, text = Scope(document, within, excepting), document.text
     readings: list[Reading] = []
-    unknown = f"{marks.UNCALCULATED}|{marks.UNDISPLAYED}".lower()
-    missing = rf"(?:{MISSING_WORDS}|{unknown})(?![a-z0-9])|[-–—](?=\s*?[\x1d-\x1f])"
     for follower in followers(document, label):
         label_start, start, announced, alone = follower[:4]
         if stated := _stated_at(document, start):
             if (not alone or _fills_line(text, stated[-1])) and scope.holds(label_start, stated[0].end):
                 is_loose = follower.is_worded and not _is_plain_sentence(document, follower, stated[-1])
                 readings += (_number_reading(document, one, follower.relation, is_loose) for one in stated)
-        elif (word := re.compile(missing).match(document.folded, start)) and scope.holds(label_start, word.end()):
+        elif (word := _missing().match(document.folded, start)) and scope.holds(label_start, word.end()):
             if text[start : word.end()] == marks.UNDISPLAYED:
                 message = "how this cell is displayed is not understood; give it a plainer number format"
                 raise InputError(message, document.location(start, word.end()))

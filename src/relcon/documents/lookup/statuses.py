@@ -56,13 +56,13 @@ def _in_field(text: str, start: int, end: int, span: _Span) -> str:
 
 def words_before(document: Document, start: int) -> str:
     """Those that can bear on what stands at `start`. A negation does not reach into the next paragraph or cell."""
-    return re.split(r"\n\s*\n|[\x1c-\x1f\v\f—]", document.folded[max(start - _REACH, 0) : start])[-1]
+    return re.split(r"\n\s*\n|[\x1c-\x1f\v\f]|—", document.folded[max(start - _REACH, 0) : start])[-1]
 
 
 def _in_prose(document: Document, span: _Span) -> Status:
     start, end, label = span
     before = words_before(document, start)
-    after = re.split(rf"[{LINE_END}。]|\.\s", document.folded[end : end + _REACH])[0]
+    after = re.split(rf"[{LINE_END}]|。|\.\s", document.folded[end : end + _REACH])[0]
     sense = "stated"
     if _UNTICKED in before[-3:]:
         sense = "doubtful"
