@@ -20,11 +20,12 @@ DecimalMark = Literal["point", "comma", "mixed", "unknown"]
 Convention = Callable[[], DecimalMark]
 MARK_SAMPLE = 2_000_000  # how many characters are asked
 
-MISSING_WORDS = (
+_MISSING = (
     "#n/a|n/a|n.a.|n.a|n.d.|n.d|na|nan|-infinity|-inf|infinity|inf|null|none|missing|unknown|tbd|no data"
     "|not available|not applicable|not measured|not reported"
     "|#ref!|#div/0!|#value!|#num!|#name?|#null!|缺失|未知|暂无|不适用"
-).split("|")
+)
+MISSING_WORDS = tuple(_MISSING.split("|"))
 _MINUS = "-−–‒－﹣‐‑➖˗"
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SIGN = rf"[{_MINUS}+＋]|[−－➖]{SPACE}|\$[-−]\$|(?i:minus|negative){SPACE}|[负負]"
