@@ -233,7 +233,9 @@ def test_a_key_that_the_trust_file_would_not_count_signs_nothing(desk, words, si
 
 def test_two_contents_under_one_id_with_no_version_are_reported(store, tmp_path):
     manifest = "relcon: 1\nid: notes\nartifacts: [{id: a, type: report, path: a.md}]\n"
-    load(store, *(written(tmp_path / text, {"release.yaml": manifest, "a.md": text}) for text in ("one", "two")))
+    folders = [str(written(tmp_path / text, {"release.yaml": manifest, "a.md": text})) for text in ("one", "two")]
+    first, second = load_paths(store, folders, options_of(AT))
+    assert second.rivals == [first.load.content]
     assert len(answers(store, "conflicts", "content")) == 2
 
 

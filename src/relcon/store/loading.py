@@ -90,6 +90,7 @@ def parcel_of(report: Report) -> Parcel | None:
         graph.proofs.trust,
         graph.at,
         version=next(versions, None),
+        is_release=bool(graph.members.get("Bundle")),
         is_joined=bool(graph.members.get("LinkedRelease")),
         finds_retraction=any(finding.predicate == RETRACTING_RULE for finding in report.findings),
     )
