@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from relcon.files.places import lies_in
 from relcon.files.structured import Tree, load_tree
 from relcon.files.text import read_file
 from relcon.model.errors import InputError
@@ -122,6 +121,8 @@ def load_manifest(paths: Paths, path: str) -> Manifest:
 def load_policy(inventory: Inventory, manifest: Manifest | None, verifiers_path: str | None) -> Policy:
     """The policy in force. The verifier's, if there is one, and otherwise the author's."""
     if verifiers_path is not None:
+        from relcon.files.places import lies_in
+
         data = read_file(verifiers_path, "the policy")
         # A report names no folder of this machine, and must not confuse the file with one of the bundle.
         name = os.path.basename(verifiers_path)
