@@ -51,3 +51,22 @@ def test_a_sentence_converts_too():
     data = {"d.json": {"emissions_t": 124007.14, "price": 0.30512}}
     found = statuses("Emissions were 124.0 kt. The price was 30.5 ¢/kWh.", data)
     assert set(found.values()) == {"traced"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thousands of lines a second:\n\n" + report("Rate", 1e-3),
+        report("Work (kcycles)", 1e-3),
+        report("Time", 1e-3) + "\nLower is better; all in ms.\n",
+        table(["", *STORED], ["Time, ms", *(f"{value / 1000:.2f}" for value in STORED.values())]),
+    ],
+)
+def test_a_unit_may_be_stated_loosely(text):
+    assert set(statuses(text, {"d.json": STORED}).values()) == {"traced"}
+
+
+def test_the_unit_of_a_row_is_not_that_of_its_every_column():
+    data = {"d.csv": "trait,mean,h2\nyield,6.4445,0.3942\nprotein,12.5834,0.5887\nheight,88.2615,0.8097\n"}
+    rows = [["Yield", 6.44, 0.39], ["Protein (%)", 12.58, 0.59], ["Height", 88.3, 0.81]]
+    assert set(statuses(table(["Trait", "Mean", "h2"], *rows), data).values()) == {"traced"}

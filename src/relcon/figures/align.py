@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from math import comb
 
 from relcon.figures import chance, words
@@ -21,11 +21,11 @@ from relcon.figures.ledger import Ledger
 from relcon.figures.names import spelt
 from relcon.figures.patterns import exceptions
 from relcon.figures.scales import MULTIPLE
-from relcon.figures.search import PARTLY, TIED, Candidate
+from relcon.figures.search import PARTLY, TIED, Candidate, Hearing
 from relcon.figures.sources import is_log
 from relcon.figures.spreads import spread_words
 
-_ROUNDS = 3
+_ROUNDS, _BESIDE = 3, 4
 _MANY = 7  # so many cells that agree are results, however round
 _COINCIDENCE = 2e-3  # the most that a row or a column may owe to chance
 _LONGEST = 50  # cells of a column that count towards that
@@ -53,7 +53,7 @@ def align(cells: Lattice, ledger: Ledger) -> list[Mention]:
     for _ in range(_ROUNDS):
         if not extend(cells, good):
             break
-    _shift_columns(cells, good)
+    _shift_lines(cells, good)
     _drop_unplaced(cells, good)
     for spot in exceptions(cells, good, (spot for spot in good if spot not in settled)):
         del good[spot]
@@ -62,12 +62,28 @@ def align(cells: Lattice, ledger: Ledger) -> list[Mention]:
         if spot in settled:
             continue
         if spot not in good:
-            if explained := explain(cells, spot, good):
+            if exchanged := _exchanged(cells, spot, good):
+                ledger.tie_leaf(search.mention, exchanged, "aligned table", "names agree")
+            elif explained := explain(cells, spot, good):
                 ledger.tie_leaf(search.mention, explained[0], "aligned table", certain=explained[1] and shows_results)
         elif shows_results or chance.digits(search.figure) > 1 or cells.stands_alone(spot, good[spot]):
             ledger.tie_leaf(search.mention, good[spot], "aligned table")
     misnamed = (cells.searches[spot] for spot in cells.misnamed if spot not in good)
     return [search.mention for search in misnamed if chance.digits(search.figure) > 1]
+
+
+def _exchanged(cells: Lattice, spot: Spot, good: Chosen) -> Candidate | None:
+    """What a cell should show, if it and another of its column each show what the other's label exactly names."""
+    own = cells.misnamed.get(spot)
+    if own is None or chance.digits(cells.searches[spot].figure) < 3:
+        return None
+    for mate in cells.near(spot, 0):
+        if mate in good or not (theirs := cells.misnamed.get(mate)) or not cells.index.are_kin(own.leaf, theirs.leaf):
+            continue
+        pairs = ((spot, theirs.leaf, own.leaf), (mate, own.leaf, theirs.leaf))
+        if all(cells.is_exact(at, leaf) and cells.prefers(at, leaf, shown) for at, leaf, shown in pairs):
+            return cells.searches[spot].candidate(theirs.leaf, own.factor)
+    return None
 
 
 def _is_settled(mention: Mention, ledger: Ledger) -> bool:
@@ -94,15 +110,19 @@ def _prefer_extremes_to_runs(cells: Lattice) -> None:
     """A column whose runs are each the least of their set shows the best run, whichever that was. So for the worst."""
     for line in cells.columns:
         searches = [cells.searches[spot] for spot in line]
-        runs = {one: [hit for hit in one.hits[:HITS] if one.is_sample(hit.leaf)] for one in searches}
+        runs = _runs(cells, line)
         for function in ("min", "max"):
             summary = partial(cells.index.as_summary, function=function)
             extremes = {
                 one: found
                 for one, hits in runs.items()
-                if (found := one.candidates(leaf for hit in hits for leaf in summary(hit.leaf)))
+                if (
+                    found := one.candidates(
+                        leaf for hit in hits for leaf in summary(hit.leaf) if not _unsaid_numbers(one, leaf)
+                    )
+                )
             }
-            is_stored = sum(not one.is_sample(one.hits[0].leaf) and chance.digits(one.figure) > 2 for one in extremes)
+            is_stored = sum(one.hits[0] not in runs[one] and chance.digits(one.figure) > 2 for one in extremes)
             if len(extremes) > 2 and 3 * len(extremes) >= 2 * len(line) and is_stored * 2 < len(extremes):
                 for one in searches:
                     others = (hit for hit in one.hits if hit not in runs[one])
@@ -110,9 +130,36 @@ def _prefer_extremes_to_runs(cells: Lattice) -> None:
                 break
 
 
-def _shift_columns(cells: Lattice, good: Chosen) -> None:
-    """Move a column that has a gap to the field or the summary that explains it best as a whole."""
-    for line in cells.columns:
+def _unsaid_numbers(search: Hearing, leaf: int) -> tuple[str, ...]:
+    names = (name.words for name in search.index.groups[leaf].names if name.words)
+    return tuple(one[0] for one in names if one[0].isdigit() and one[0] not in search.weights)
+
+
+def _runs(cells: Lattice, line: list[Spot]) -> dict[Search, list[Candidate]]:
+    """The values that give each cell and are single runs, or rows with a number that nothing in the table explains."""
+    groups, found = cells.index.groups, {}
+    searches = {spot: cells.searches[spot] for spot in line}
+    numbers = Counter(
+        number for one in searches.values() for number in {_unsaid_numbers(one, hit.leaf) for hit in one.hits[:HITS]}
+    )
+    for spot, search in searches.items():
+        hits = search.hits[:HITS]
+        numbered = {
+            groups[hit.leaf]
+            for hit in hits
+            if (number := _unsaid_numbers(search, hit.leaf)) and numbers[number] * 2 <= len(line)
+        }
+        for other in map(cells.searches.__getitem__, cells.near(spot, 1)[:_BESIDE] if numbered else ()):
+            numbered -= {groups[hit.leaf] for hit in other.hits[:HITS] if chance.digits(other.figure) > 2}
+        found[search] = [hit for hit in hits if search.is_sample(hit.leaf) or groups[hit.leaf] in numbered]
+    return found
+
+
+def _shift_lines(cells: Lattice, good: Chosen) -> None:
+    """Move a line that has a gap to the field or the summary that explains it best as a whole."""
+    fields = cells.index.fields
+    of_one_field = (row for row in cells.rows if len({fields[good[spot].leaf] for spot in row if spot in good}) == 1)
+    for line in chain(cells.columns, (row for row in of_one_field if len(row) > 2)):
         gaps = [spot for spot in line if spot not in good]
         if not gaps or len(gaps) == len(line):
             continue
@@ -161,9 +208,18 @@ def _drop_unplaced(cells: Lattice, good: Chosen) -> None:
 def _is_placed(cells: Lattice, spot: Spot, good: Chosen) -> bool:
     leaf, groups = good[spot].leaf, cells.index.groups
     beside = (good[mate].leaf for axis in (1, 2) for mate in cells.mates(spot, axis, good))
-    if any(groups[other] is groups[leaf] for other in beside) or cells.has_a_word_of(spot, leaf):
+    if any(groups[other] is groups[leaf] for other in beside) or cells.votes(spot, good)[leaf] > 0:
         return True
-    return cells.votes(spot, good)[leaf] > 0
+    if not cells.has_a_word_of(spot, leaf):
+        return False
+    # A word places nothing if two rows would be named as well with their values exchanged.
+    own = cells.by_row[spot[0]]
+    for mate in cells.mates(spot, 0, good):
+        other, theirs = cells.by_row[mate[0]], good[mate].leaf
+        loss = own.score(leaf) - own.score(theirs) + other.score(theirs) - other.score(leaf)
+        if (leaf < theirs) != (spot < mate) and loss < TIED and leaf != theirs:
+            return False
+    return True
 
 
 def _shows_results(cells: Lattice, good: Chosen) -> bool:
@@ -223,7 +279,10 @@ def _first_choice(cells: Lattice, hits: dict[Spot, list[Candidate]]) -> Chosen:
 
     def merit(spot: Spot, hit: Candidate) -> float:
         shared = {step[:3] for step in offered[spot, hit.leaf] if steps[step] > 1}
-        return hit.score + len(shared) / 2 + fields[_kind(cells, spot, hit)] / len(cells.line(spot, 0))
+        is_stored = (
+            hit.factor == 1 and hit.value == cells.searches[spot].shown and not cells.index.fields[hit.leaf].aggregate
+        )
+        return hit.score + is_stored / 4 + len(shared) / 2 + fields[_kind(cells, spot, hit)] / len(cells.line(spot, 0))
 
     return {spot: max(found, key=lambda hit: merit(spot, hit)) for spot, found in hits.items()}
 
@@ -254,7 +313,8 @@ def _keep_to_one_file(cells: Lattice, chosen: Chosen) -> None:
         usual, count = next(iter(Counter(roots.values()).most_common(1)), (None, 0))
         for spot, root in roots.items() if usual and count > 1 and 3 * count >= 2 * len(roots) else ():
             twin = index.twin(chosen[spot].leaf, usual) if usual and root is not usual else None
-            if twin is not None and not cells.prefers(spot, chosen[spot].leaf, twin):
+            is_taken = any(chosen[mate].leaf == twin for mate in cells.near(spot, 0) if mate in chosen)
+            if twin is not None and not is_taken and not cells.prefers(spot, chosen[spot].leaf, twin):
                 if (found := cells.searches[spot].candidate(twin, chosen[spot].factor)) and found.fits:
                     chosen[spot] = found
                 else:
@@ -269,9 +329,20 @@ def _drop_misplaced(cells: Lattice, chosen: Chosen) -> None:
         for mate in cells.near(spot, axis):
             if mate in held and spot in chosen and _are_comparable(cells, held, spot, mate):
                 other, theirs = hearings[mate[axis]], held[mate].leaf
-                gain = own.score(theirs) - own.score(leaf) + other.score(leaf) - other.score(theirs)
-                if gain > TIED and cells.searches[spot].figure.text != cells.searches[mate].figure.text:
+                gains = _gain(own, theirs, leaf), _gain(other, leaf, theirs)
+                if sum(gains) <= TIED or cells.searches[spot].figure.text == cells.searches[mate].figure.text:
+                    continue
+                # If only one label gains, it must pick that value from all of the line.
+                gainer, hearing, wanted = (spot, own, theirs) if gains[0] > gains[1] else (mate, other, leaf)
+                rest = {held[one].leaf for one in cells.near(gainer, axis) if one in held} - {wanted}
+                if min(gains) > TIED or all(hearing.score(one) < hearing.score(wanted) - TIED for one in rest):
                     cells.misnamed[spot] = chosen.pop(spot)
+
+
+def _gain(label: Hearing, wanted: int, held: int) -> float:
+    """A shorter name is no better one, unless the label has a word of it or the other's words are all that differ."""
+    gain, index = label.score(wanted) - label.score(held), label.index
+    return gain if label.apart(wanted, held)[0] or index.words(wanted) < index.words(held) else min(gain, 0)
 
 
 def _are_comparable(cells: Lattice, held: Chosen, one: Spot, other: Spot) -> bool:

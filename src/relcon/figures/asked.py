@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
-from itertools import permutations, product
+from itertools import combinations, permutations, product, starmap
 from math import exp, sqrt
 
 from relcon.figures import formulas, words
@@ -18,11 +18,11 @@ from relcon.figures.lines import MOST_REFERENCES, Line, constant
 from relcon.figures.names import spelt
 from relcon.figures.records import Call, Expression
 from relcon.figures.scales import scaled
-from relcon.figures.spreads import Z_95
+from relcon.figures.spreads import Z_95, t_95
 from relcon.figures.totals import aggregate
 
 _Z_95 = constant(Z_95)
-_LARGEST_EXPONENT = 50
+_LARGEST_EXPONENT, _MOST_PAIRED = 50, 6
 _CELLS_OF_A_CROSSING = 4  # a table of two by two
 
 
@@ -38,6 +38,8 @@ def asked_for(label: str, lines: Sequence[Line], ledger: Ledger) -> list[Line]:
         found += _errors(lines, ledger)
     if says(label, words.ROOTS):
         found += map(_roots, lines)
+    if re.search(r"(?i)\bf[-_ ]?(?:1|score|measure)|harmonic", label):
+        found += starmap(_harmonic, combinations(short[:_MOST_PAIRED], 2))
     if says(label, words.COMPLEMENTS):
         shares = (line for line in lines if all(0 <= one.value <= 1 for one in line.values()))
         found += (_combined(formulas.DIFFERENCE, dict.fromkeys(line, formulas.UNITY), line) for line in shares)
@@ -65,6 +67,11 @@ def _combined(formula: Formula, a: Line, b: Line) -> Line:
 
     is_divisor = formula is formulas.RATIO
     return {at: operand(a[at], b[at]) for at in a if at in b and not (is_divisor and 0 in (b[at].value, *b[at].shown))}
+
+
+def _harmonic(a: Line, b: Line) -> Line:
+    mean = {at: aggregate("mean", [a[at], b[at]]) for at in a if at in b}
+    return _combined(formulas.RATIO, _combined(formulas.PRODUCT, a, b), mean)
 
 
 def _other_summaries(label: str, line: Line, ledger: Ledger) -> Iterator[Line]:
@@ -148,11 +155,19 @@ def _error_of_mean(mean: Operand, ledger: Ledger) -> Operand | None:
     return None if value is None else Operand(base, mean.factor, value, mean.kind, (value,))
 
 
+def _student(error: Expression, ledger: Ledger) -> Decimal | None:
+    deviation = error.operands[0] if isinstance(error, Call) else None
+    is_of_samples = isinstance(deviation, Call) and deviation.function == "stdev"
+    return t_95(deviation.operands, ledger) if is_of_samples and isinstance(deviation, Call) else None
+
+
 def _limits(lines: Sequence[Line], ledger: Ledger) -> Iterator[Line]:
-    """Both ends of each 95% interval under the normal distribution."""
+    """Both ends of each 95% interval under the normal distribution, or Student's for a mean of few samples."""
     for error in _errors(lines, ledger):
-        margin = _combined(formulas.PRODUCT, error, dict.fromkeys(error, _Z_95))
-        for centre, formula in product(lines, (formulas.DIFFERENCE, formulas.SUM)):
+        by_count = {at: constant(t) for at, one in error.items() if (t := _student(one.base, ledger))}
+        multiples = filter(None, (dict.fromkeys(error, _Z_95), by_count))
+        margins = (_combined(formulas.PRODUCT, error, one) for one in multiples)
+        for margin, centre, formula in product(margins, lines, (formulas.DIFFERENCE, formulas.SUM)):
             if centre is not error:
                 yield _combined(formula, centre, margin)
 

@@ -78,6 +78,8 @@ def slip_test(figure: Figure) -> Callable[[float], bool]:
     def test(value: float) -> bool:
         if not step or not (steps := abs(value / step)) < _LONGEST:
             return False
+        if 0 < steps < 0.1:
+            return False  # far too small to be shown so, and no 0 with a digit changed
         below, above = int(steps + 0.499999), int(steps + 0.500001)
         return shown in (below, above) if (value < 0) != is_negative else below in slips or above in slips
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from itertools import chain, combinations, pairwise
+from itertools import chain, combinations, pairwise, permutations
 from math import comb, prod
 from typing import NamedTuple
 
 from relcon.figures import chance, formulas, words
 from relcon.figures.asked import asked_for
-from relcon.figures.context import near
+from relcon.figures.context import near, pair_of, says
 from relcon.figures.derive import is_of_another_row
 from relcon.figures.find import Mention
 from relcon.figures.formulas import Derivation, Formula
@@ -31,12 +31,12 @@ from relcon.figures.lines import (
 )
 from relcon.figures.records import Evidence
 from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN
-from relcon.figures.totals import is_total
+from relcon.figures.totals import aggregate, is_total
 
 Rule = Callable[[int], Derivation | None]  # what a row's cell would be
 
 _RISK, _RISK_OF_BLAME, _RISK_UNANNOUNCED = 0.04, 0.01, 0.002  # that a formula fits a column by chance
-_PROBES = 3
+_PROBES, _MOST_COUNTS = 3, 4
 _LONGEST = 50  # cells of a column that count towards that risk
 _HUNDRED, _KIBI = Fraction(100), Fraction(1, 1024)
 _SCALES = (
@@ -74,10 +74,12 @@ def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -
             beside = shown + hidden_lines(shown, ledger) + label_lines(targets, axis)
             rules = chain(
                 _asked(targets, asked_for(label, beside, ledger), ledger),
+                _asked(targets, asked_for("CI", own, ledger) if pair_of(first)[1].joint == "range" else [], ledger),
                 _rules(targets, own + hidden_lines(own, ledger), ledger),  # as in `5.6 s (+33%)`
                 _rules(targets, shown, ledger),
                 _rules(targets, beside if len(beside) > len(shown) else [], ledger),
                 _against_extremes(targets, [] if part else shown),
+                _of_counts(targets, beside),
             )
             _derive(targets, rules, ledger)
             if len(targets) > 2 and not all(map(ledger.is_right, targets.values())):
@@ -143,6 +145,15 @@ def _against_extremes(targets: Targets, lines: list[Line]) -> Iterator[Rule]:
     return (rule for line in lines for other in extremes(line, lines) for rule in _both_ways(forms, line, other))
 
 
+def _of_counts(targets: Targets, lines: list[Line]) -> Iterator[Rule]:
+    """One count as a share of itself and another, as a pass rate is of those that passed and those that failed."""
+    unit = next(iter(targets.values())).unit
+    counts = [line for line in lines if all(one.value.is_integer() and not one.kind for one in line.values())]
+    for line, other in permutations(counts[:_MOST_COUNTS], 2) if unit in (PERCENT, PLAIN) else ():
+        both = {at: aggregate("sum", [line[at], other[at]]) for at in line if at in other}
+        yield from (_rule(formula, line, both) for formula in (formulas.SHARE, formulas.RATIO)[: 1 + (unit == PLAIN)])
+
+
 def _rules(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Rule]:
     """Simplest first."""
     mention = next(iter(targets.values()))
@@ -186,11 +197,18 @@ def _oriented(found: Derivation, mention: Mention, is_mixed: bool) -> Derivation
     """
     is_ratio = found.formula is formulas.RATIO
     is_gain = is_mixed and (mention.figure.number.value > 1 if is_ratio else mention.figure.text[0].isdigit())
-    if found.fits(mention) or not (is_gain or words.COMPARING.intersection(mention.figure.after.lower().split())):
+    is_size = not is_ratio and mention.figure.text[0].isdigit() and _is_absolute(mention.heading)
+    if found.fits(mention) or not (
+        is_gain or is_size or words.COMPARING.intersection(mention.figure.after.lower().split())
+    ):
         return found
     turned = found._replace(a=found.b, b=found.a) if is_ratio else found._replace(scale=-found.scale)
     shown = float(mention.figure.number.value)
     return min(found, turned, key=lambda one: abs(one.value(mention) - shown))
+
+
+def _is_absolute(label: str) -> bool:
+    return "|" in label or says(label, words.DISTANCES)
 
 
 def _derivations(rule: Rule, targets: Targets, ledger: Ledger) -> dict[Mention, Derivation]:

@@ -46,7 +46,12 @@ def shown_operand(mention: Mention, ledger: Ledger) -> Operand:
 def stored_operand(leaf: int, ledger: Ledger) -> Operand:
     unit = ledger.index.fields[leaf].unit
     value = ledger.index.values[leaf] * unit.size
-    return Operand(ledger.index.expression(leaf), _size(unit), value, unit.kind, (value,), leaf)
+    # The data may hold a rounded copy of what the writer worked with.
+    decimals = len(repr(ledger.index.values[leaf]).partition(".")[2])
+    is_rounded = 1 < decimals < 7 and chance.stored_digits(ledger.index.values[leaf]) > 2
+    half = unit.size / 2 / 10**decimals
+    limits = (value - half, value + half) if is_rounded else (value,)
+    return Operand(ledger.index.expression(leaf), _size(unit), value, unit.kind, limits, leaf)
 
 
 class Formula(NamedTuple):

@@ -119,9 +119,16 @@ def _is_column_in_doubt(cells: Lattice, spot: Spot, good: Chosen, found: Candida
     """A few short cells of a computed column may meet some field by chance, and the others then miss it."""
     others = cells.near(spot, 0)
     agreeing = {cells.searches[mate].figure.text: cells.searches[mate] for mate in others if mate in good}
-    if not agreeing or all(mate in good for mate in others):
+    is_slip = chance.is_slip(cells.searches[spot].figure, found.value)
+    if not agreeing or (all(mate in good for mate in others) and (is_slip or len(others) > 1)):
         return False
     is_chance = prod(chance.odds(one.figure) for one in agreeing.values()) > _RISK_OF_COLUMN
+    if (
+        is_chance
+        and sum(mate not in good for mate in others) >= len(agreeing)
+        and cells.share(spot, 1, good) < _OF_COLUMN
+    ):
+        return True
     is_unlike = not cells.searches[spot].is_like_in_size(found) and cells.share(spot, 0, good) < _OF_COLUMN
     return is_unlike or (is_chance and cells.by_column[spot[1]].field(cells.index.fields[found.leaf]) <= 0)
 

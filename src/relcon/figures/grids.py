@@ -17,9 +17,10 @@ from relcon.figures.trees import unique
 At = tuple[int, int]  # row and column
 
 _CAPTION = 300  # characters before a table that may say what it shows
-_VALUE = r"(?:[^\w\s]|\s|\\[a-z]+|[A-Z]{3}\b|ca\.|约)*\d"
+_VALUE = r"(?:\w{1,12} ?[:=] )?(?:[^\w\s]|\s|\\[a-z]+|[A-Z]{3}\b|ca\.|约)*\d"
 _COUNT_AND_SHARE = r"(?i)\b(?:n|no\.?|count|number|anzahl|人数) ?[(（]%[)）]"
 _SETTING = r"(?<![\w^⁻.,-])(?!10+ )\d[\d.,]* ?[^\W\d]+\b(?!/)|^\d+ ?\w+$"  # a column headed `4 KiB` is not in KiB
+_UNIT_ASIDE = r"[(\[（]|(?:,| in) (?:\w+ )?\S+$"  # `Time (ms)`, `Time, ms` and `Time in ms`
 _YEAR = r"(?:19|20)\d\d(?:\s*[-–/]\s*\d{2,4})?年?"
 
 
@@ -78,6 +79,7 @@ class ShownTable:
             or self.width == 1
             or (found and all(re.search(r"\d[.,]\d", one) for one in first))
             or (found and self.rows[0][0].lower() in words.RANKS)
+            or (found == [self.width - 1] and unit_named(self.rows[0][0])[0] != PLAIN)
         )
         return found if 0 in found or holds_results else [0, *found]
 
@@ -144,6 +146,12 @@ class ShownTable:
         before = re.split("[\v\x1d]", self._document.text[max(start - _CAPTION, 0) : start])[-1]
         return before + " " + self._document.text[start : start + _CAPTION].partition("\x1e")[0]
 
+    @cached_property
+    def note(self) -> str:
+        """The text just below it."""
+        end = max((stop for _, stop in self.spans.values()), default=0)
+        return self._document.text[end : end + _CAPTION].partition("\v")[0]
+
     def unit(self, at: At, part: int) -> Unit:
         """The unit that a cell's heading or its row gives one of its figures."""
         labels = self.row_labels[at[0]]
@@ -151,7 +159,8 @@ class ShownTable:
             return PLAIN
         heading = re.sub(_SETTING, "", self.headings[at[1]])
         named = (
-            unit_named(text)[0] for text in (heading, *(re.sub(_SETTING, "", one) for one in labels if "(" in one))
+            unit_named(text)[0]
+            for text in (heading, *(re.sub(_SETTING, "", one) for one in labels if re.search(_UNIT_ASIDE, one)))
         )
         beside = (unit_of(label) for label in labels[1:] if len(label) > 1 or label in "s%")
         return next((unit for unit in (*named, *beside) if unit and unit != PLAIN), self._common_unit)

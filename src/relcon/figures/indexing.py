@@ -155,7 +155,11 @@ class _Builder:
         elif isinstance(value, list) and not self._add_numbers(group, "", value, unit) and len(value) <= _LONGEST_LIST:
             for position, member in enumerate(value):
                 if isinstance(member, dict | list):
-                    child = self._group(group, str(position), (), _number_for(f"{depth}:{position}"), group.shape + 1)
+                    first = member[0] if isinstance(member, list) and member else None
+                    names = [name_of(first)] if type(first) is str and not _measured(first) else []  # ["ash", 0.41]
+                    child = self._group(
+                        group, str(position), names, _number_for(f"{depth}:{position}"), group.shape + 1
+                    )
                     self._add(child, member, unit, depth + 1)
 
     def _add_object(self, group: Group, record: dict[str, Any], unit: Unit, depth: int) -> None:
@@ -229,6 +233,10 @@ class _Builder:
                 field = self._field(key, _unit_of_key(key, own_unit, unit), f"/{at}", aside=label)
                 field.label, field.is_member = words_of(label), field.is_member and not is_interval
                 self._leaf(group, field, value)
+        elif (last := len(members) - 1) in found:  # of a history, such as a loss for each epoch
+            field = self._field(key, _unit_of_key(key, found[last][1], unit), f"/{last}", aside="final last")
+            field.label = words_of("final last")
+            self._leaf(group, field, found[last][0])
         if len(found) > 1 and not is_interval:
             own_unit = _unit_of_key(key, next(iter(found.values()))[1], unit)
             samples = [value for value, _ in found.values()]

@@ -17,6 +17,7 @@ _LONGEST_LABEL = 200
 _LONGEST_PHRASE = 12
 _MOST_KEYS = 5
 _MOST_GROUPS = 500
+_SERIAL = r"(?<![0-9A-Za-z])(?=[a-f]*\d)[0-9a-f]{7,}(?![0-9A-Za-z])"  # a hash, a UUID or a time stamp
 
 
 class Labels(NamedTuple):
@@ -82,6 +83,34 @@ def _telling(texts: dict[str, list[str]], columns: list[str], keys: list[str]) -
     return keys, distinct
 
 
+def _is_serial(texts: list[str]) -> bool:
+    return all(re.search(_SERIAL, text) for text in texts[:_SAMPLE]) and len(set(texts)) * 2 > len(texts)
+
+
+def _is_incidental(column: str, texts: list[str]) -> bool:
+    return _is_called(column, words.NOTE_COLUMNS) or texts.count("") * 2 > len(texts) or _is_serial(texts)
+
+
+def _keys(
+    records: list[dict[str, Any]],
+    texts_of: dict[str, list[str]],
+    worded: list[str],
+    settings: list[str],
+    wholes: list[str],
+) -> tuple[list[str], int]:
+    """As `_telling`, from the worded columns and then the numeric ones. Adds the texts of a column that it takes."""
+    keys, distinct = _telling(texts_of, worded, [])
+    if keys and distinct < len(records) <= _MOST_GROUPS:
+        # A column that crosses with the labels, once each, is what the experiment varied, whatever it is called.
+        for column in wholes:
+            texts = [label_text(field_of(row, column)) or "" for row in records]
+            is_crossed = distinct * len(set(texts)) <= 1.5 * len(records)
+            if is_crossed and _telling(texts_of | {column: texts}, [column], keys)[1] == len(records):
+                texts_of[column], settings = texts, [column]
+                break
+    return _telling(texts_of, settings, keys)
+
+
 def labels_of(records: list[dict[str, Any]]) -> Labels:
     sample = records[:: max(len(records) // _SAMPLE, 1)]
     worded, settings, wholes, is_leading = [], [], [], True
@@ -113,16 +142,11 @@ def labels_of(records: list[dict[str, Any]]) -> Labels:
     worded.sort(key=lambda column: (column.lower() not in words.NAME_COLUMNS, _is_called(column, words.NOTE_COLUMNS)))
     texts_of = {column: [label_text(field_of(row, column)) or "" for row in records] for column in worded + settings}
 
-    keys, distinct = _telling(texts_of, worded, [])
-    if keys and distinct < len(records) <= _MOST_GROUPS:
-        # A column that crosses with the labels, once each, is what the experiment varied, whatever it is called.
-        for column in wholes:
-            texts = [label_text(field_of(row, column)) or "" for row in records]
-            is_crossed = distinct * len(set(texts)) <= 1.5 * len(records)
-            if is_crossed and _telling(texts_of | {column: texts}, [column], keys)[1] == len(records):
-                texts_of[column], settings = texts, [column]
-                break
-    keys, distinct = _telling(texts_of, settings, keys)
+    # What was varied names a row better than its serial number or its outcome, and lays the rows out in a grid.
+    varied = [column for column in worded if not _is_incidental(column, texts_of[column])]
+    keys, distinct = _keys(records, texts_of, varied, settings, wholes)
+    if len(varied) < len(worded) and (distinct < len(records) or len(keys) < 2):
+        keys, distinct = _keys(records, texts_of, worded, settings, wholes)
     if len(records) == 1:
         keys = [column for column in worded if column.lower() in words.NAME_COLUMNS][:1]
     told = {column: texts for column, texts in texts_of.items() if column in keys or column in worded or "." in column}
@@ -131,13 +155,17 @@ def labels_of(records: list[dict[str, Any]]) -> Labels:
 
 def groupings(labels: Labels) -> list[dict[tuple[tuple[str, str], ...], list[int]]]:
     """Ways to gather rows: by all that is not a repeat number, by one label, and by two."""
-    steady = [key for key in labels.keys if not _is_called(key, words.REPEAT_COLUMNS)]
+    steady = [
+        key for key in labels.keys if not _is_called(key, words.REPEAT_COLUMNS) and not _is_serial(labels.texts[key])
+    ]
     kinds = [
         column
         for column, texts in labels.texts.items()
         if 1 < len(set(texts)) <= len(texts) // 2 and not _is_called(column, words.REPEAT_COLUMNS)
     ][: 2 * _MOST_KEYS]
     choices = [tuple(steady), *combinations(kinds, 1), *combinations(kinds[:_MOST_KEYS], 2)]
+    if measures := [column for column in kinds if column.lower() in words.MEASURE_COLUMNS][:1]:
+        choices = [tuple(dict.fromkeys((*columns, *measures))) for columns in choices]  # no mean of times and sizes
     found, seen = [], set()
     for columns in filter(None, dict.fromkeys(choices)):
         groups: dict[tuple[str, ...], list[int]] = {}

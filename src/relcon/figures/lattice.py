@@ -6,11 +6,12 @@ import re
 from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import product
+from math import inf
 
-from relcon.figures import prose
+from relcon.figures import chance, prose
+from relcon.figures.aims import aims_in
 from relcon.figures.context import Contexts
 from relcon.figures.grids import ShownTable
-from relcon.figures.index import Group
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import words_of
 from relcon.figures.search import FULLY, OUTNAMED_BY_KIN, TIED, Candidate, Hearing, Search
@@ -26,7 +27,8 @@ _REACH = 3  # cells of its row, and of its column, that a cell is compared with
 class Lattice:
     def __init__(self, table: ShownTable, searches: dict[Spot, Search], contexts: Contexts, ledger: Ledger) -> None:
         self.table = table
-        self.searches = searches
+        self.aims = aims_in(searches)  # these take no part
+        self.searches = searches = {spot: one for spot, one in searches.items() if spot not in self.aims}
         self._ledger = ledger
         self.index = index = ledger.index
         self.by_row = {row: Hearing(index, contexts.row(table, row)) for row, _, _ in searches}
@@ -44,6 +46,10 @@ class Lattice:
     @property
     def columns(self) -> list[list[Spot]]:
         return [line for key, line in self._lines.items() if key[0] == -1]
+
+    @property
+    def rows(self) -> list[list[Spot]]:
+        return [line for key, line in self._lines.items() if key[1] == -1]
 
     def tied(self, ledger: Ledger) -> Chosen:
         """The leaf of each cell that has one for its source, whether it shows that rightly or not."""
@@ -103,6 +109,7 @@ class Lattice:
         """A leaf as a cell's candidate, on the scale at which the table shows that field elsewhere."""
         search, fields = self.searches[spot], self.index.fields
         scales: Counter[Fraction] = Counter()
+        as_they_are: Counter[Fraction] = Counter()
         in_its_unit = 0  # a MB may be either of two sizes, but not both in one table
         for mate in (*self.mates(spot, 0, chosen), *self.mates(spot, 1, chosen)):
             unit, own = self.searches[mate].mention.unit, search.mention.unit
@@ -110,9 +117,14 @@ class Lattice:
             if fields[chosen[mate].leaf] is fields[leaf] and is_convertible:
                 scales[chosen[mate].factor * unit.sizes[0] / own.sizes[0]] += 1
                 in_its_unit += unit == own
+            elif fields[chosen[mate].leaf] is fields[leaf] and not search.figure.after and mate[0] != spot[0]:
+                as_they_are[chosen[mate].factor] += 1  # the % of `Protein (%)` is not that of its every column
         options = [search.candidate(leaf, factor) for factor, _ in scales.most_common(2)]
         if sum(scales.values()) < 2 or (len(search.mention.unit.sizes) > 1 and in_its_unit < 2):
             options.append(search.candidate(leaf))
+        if not scales and len(as_they_are) == 1 < as_they_are.total():
+            options.append(search.candidate(leaf, *as_they_are))
+            options.sort(key=lambda one: abs(one.value - search.shown) if one else inf)
         return next((one for one in options if one and one.fits), options[0])
 
     def stands_alone(self, spot: Spot, found: Candidate) -> bool:
@@ -133,21 +145,47 @@ class Lattice:
     def better_named_kin(self, spot: Spot, leaf: int) -> int | None:
         index, row, column = self.index, self.by_row[spot[0]], self.by_column[spot[1]]
         field, own = index.fields[leaf], index.groups[leaf]
-        best, most = None, row.group(own) + column.group(own) + OUTNAMED_BY_KIN
+        rivals: dict[int, float] = {}
+        least = row.group(own) + column.group(own) + OUTNAMED_BY_KIN
         for group in (*row.best_groups, *column.best_groups):
-            if group.shape == own.shape and (score := row.group(group) + column.group(group)) > most:
+            if group.shape == own.shape and (score := row.group(group) + column.group(group)) > least:
                 rival = index.leaf_of(group, field)
                 found = self.searches[spot].candidate(rival) if rival is not None else None
                 is_told = found and any(one.singles_out(leaf, found.leaf) for one in (row, column))
                 is_meant = found and (self._labels(spot, found.leaf, leaf) or self._heads(spot, found.leaf, leaf))
-                if found and is_meant and not found.fits and not is_told and not self._is_anothers(spot, group):
-                    best, most = rival, score
-        return best
+                if found and is_meant and not found.fits and not is_told:
+                    rivals[found.leaf] = score
+        best = max(rivals.values(), default=0)
+        return next((one for one, score in rivals.items() if score == best and self._has_claim(spot, one, leaf)), None)
+
+    def _has_claim(self, spot: Spot, rival: int, leaf: int) -> bool:
+        """Labels are loose, and a word of one may name another row by chance.
+
+        So a precise value yields only to a row that is named in full, or whose value another cell shows in its stead.
+        """
+        group, search = self.index.groups[rival], self.searches[spot]
+        is_displaced = False
+        for axis, hearings in enumerate((self.by_row, self.by_column)):
+            own = hearings[spot[axis]].group(group)
+            for mate in self.near(spot, axis):
+                theirs = hearings[mate[axis]].group(group)
+                if 0 < own < theirs - TIED:
+                    return False  # as `wCDM` has the better claim than `ΛCDM` to wCDM
+                if (shown := self.searches[mate].candidate(rival)) and shown.fits:
+                    if own > 0 and theirs > own - TIED:
+                        return False  # as `C` has beside `C++`
+                    is_displaced = (
+                        is_displaced or hearings[mate[axis]].score(leaf) > hearings[mate[axis]].score(rival) - TIED
+                    )
+        is_precise = chance.digits(search.figure) > 2 and (found := search.candidate(leaf)) and found.fits
+        return is_displaced or not is_precise or self.is_exact(spot, rival)
 
     def _labels(self, spot: Spot, rival: int, leaf: int) -> bool:
         """Whether a row's label names the rival's row better: by a whole word, or by most of its name."""
         row = self.by_row[spot[0]]
-        is_said = row.singles_out(rival, leaf) or row.unsaid_row(rival) <= 0.5
+        # The 18 of `ResNet-18` is spoken for, and names no epoch.
+        is_worded = any(not word[0].isdigit() for name in self.index.groups[rival].names for word in name.words)
+        is_said = row.singles_out(rival, leaf) or (is_worded and row.unsaid_row(rival) <= 0.5)
         return is_said and _names_better(row, rival, leaf)
 
     def _heads(self, spot: Spot, rival: int, leaf: int) -> bool:
@@ -155,14 +193,6 @@ class Lattice:
         column = self.by_column[spot[1]]
         is_further = column.singles_out(rival, leaf) or column.quantity(leaf) < FULLY
         return is_further and _names_better(column, rival, leaf)
-
-    def _is_anothers(self, spot: Spot, group: Group) -> bool:
-        """Whether another row or column has the better claim to a group, as `wCDM` has over `ΛCDM` to wCDM."""
-        return any(
-            0 < hearings[spot[axis]].group(group) < hearings[mate[axis]].group(group) - TIED
-            for axis, hearings in enumerate((self.by_row, self.by_column))
-            for mate in self.near(spot, axis)
-        )
 
     def is_named(self, spot: Spot, leaf: int, axis: int = 0) -> bool:
         """Whether the row's label, or the column's, says which row, object, field or member of the data this is."""

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relcon.documents.marks import squeeze
 from relcon.documents.numbers import numbers_in
-from relcon.figures.scales import unit_of
+from relcon.figures.scales import SECOND, unit_of
 from relcon.figures.trees import DataTree, Quantity, quantity, unique
 from relcon.model.location import Place
 
@@ -18,6 +19,11 @@ if TYPE_CHECKING:
 _LONGEST_LINE = 1000
 _TITLE = r"\s*(?:[#=*>]+ |-{2,} ?\w|={2,}\w|\[[^\]\d][^\]]*\]\s*$|Benchmark #?\d+:|Running |\$ )"
 _STAMP = r"\[?\d{4}-\d\d-\d\d[T ][\d:.,]+Z?\]?\s*(?:-\s*)?(?:\[?(?:INFO|DEBUG|WARNING)\]?[\s:-]*)?"
+# A duration that ends its line, as `time` prints it: `1m23.456s` or `1:23.45`.
+_CLOCK = (
+    r"(?<=\s)(?:(?P<hours>\d{1,3})h)?(?P<minutes>\d{1,4})(?:m ?(?=[\d.]+s)|:(?=\d\d\.))"
+    r"(?P<seconds>\d\d?(?:\.\d+)?)s?\s*$"
+)
 _SETTING = r"([A-Za-z_][\w.-]*)=([A-Za-z][^\s,;]*)"
 
 
@@ -77,7 +83,8 @@ def _folded(lines: list[_Line]) -> Any:
 def _values(line: str) -> list[_Value]:
     """The numbers that stand alone, and not inside a name such as `Sort/1024-8`."""
     found = []
-    for written in numbers_in(line, lambda _: "point"):
+    clock = re.search(_CLOCK, line)
+    for written in numbers_in(line[: clock.start()] if clock else line, lambda _: "point"):
         if written.start and line[written.start - 1] not in " \t=:([,$±":
             continue
         unit = re.compile(r" {0,2}(%|[^\W\d]+(?:/\w+)?)(?![\w=:])").match(line, written.end)
@@ -86,6 +93,9 @@ def _values(line: str) -> list[_Value]:
         if line[stop : stop + 1] in " \t,;)]/" or line[stop:] == ".":
             value = quantity(f"{written.number.value:f} {word}".strip()) or Quantity(written.number.value)
             found.append(_Value(written.start, written.end, stop, word, value))
+    if clock:
+        seconds = (int(clock["hours"] or 0) * 60 + int(clock["minutes"])) * 60 + Decimal(clock["seconds"])
+        found.append(_Value(clock.start(), clock.end(), clock.end(), "s", Quantity(seconds, SECOND)))
     # In `fib 20   time: [26 us ...]` and `50%  250us`, the first number is part of the label.
     if len(found) > 1 and re.fullmatch(r"\s*(?:[^\s:=]+ )*", line[: found[0].start]):
         is_percentile = found[0].unit == "%" and not line[: found[0].start].strip()

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
+from itertools import product
+from math import prod
 
 from relcon.figures import chance, words
 from relcon.figures.arithmetic import addresses
@@ -23,6 +25,7 @@ from relcon.figures.totals import is_total
 
 _FEW = 0.3  # of the cells of a column: among so many misses, one digit is met by chance
 _MANY = 50  # rows of the data
+_RISK = 1e-4  # that a line meets one field by chance
 _SHORT = 2  # a column of so few cells shows no pattern
 
 
@@ -40,6 +43,9 @@ def _is_borne_out(cells: Lattice, spot: Spot, held: Chosen, elsewhere: set[Hasha
     leaf, search = held[spot].leaf, cells.searches[spot]
     if _is_anothers(cells, spot, held):
         return False
+    beside = cells.near(spot, 1)
+    if not held[spot].fits and beside and not any(mate in held for mate in beside) and not cells.is_named(spot, leaf):
+        return False  # the whole row is from elsewhere, such as another study
     if held[spot].fits and not ((scaled := cells.at(spot, leaf, held)) and scaled.fits):
         return False  # the table shows that field on another scale
     votes = cells.votes(spot, held)
@@ -49,11 +55,15 @@ def _is_borne_out(cells: Lattice, spot: Spot, held: Chosen, elsewhere: set[Hasha
     is_no_spread = search.mention.joint == "±" and not spread_words(cells.index, leaf)
     if is_no_spread or (most and not cells.prefers(spot, leaf, wanted)):
         return False
+    if _is_across(cells, spot, held):
+        return False
     if _is_one_of_many(cells, spot, leaf):
         are_all = all(_is_one_of_many(cells, mate, held[mate].leaf) for mate in cells.mates(spot, 0, held))
         if not are_all or not cells.stands_alone(spot, held[spot]):
             return False
-    if not all(_keeps_to_line(cells, spot, axis, held) for axis in (0, 1)):
+    if not all(
+        _keeps_to_line(cells, spot, axis, held) or _is_one_of_a_series(cells, spot, 1 - axis, held) for axis in (0, 1)
+    ):
         return False
     is_rare = chance.digits(search.figure) < 2 and cells.share(spot, 0, held) < _FEW
     if is_rare and not cells.stands_alone(spot, held[spot]):
@@ -75,6 +85,17 @@ def _is_anothers(cells: Lattice, spot: Spot, held: Chosen) -> bool:
     names = {name.words for name in index.groups[leaf].names if name.words}
     others = {words_of(" ".join(row)) for at, row in enumerate(cells.table.row_labels) if at != spot[0]}
     return not names.isdisjoint(others) if names else index.fields[leaf].aggregate in ("sum", "count")
+
+
+def _is_across(cells: Lattice, spot: Spot, held: Chosen) -> bool:
+    """Whether its record is shown by another row in another column, and its own row or column shows one like it."""
+    groups = cells.index.groups
+    own, lines = groups[held[spot].leaf], [cells.near(spot, axis) for axis in (0, 1)]
+    beside = [groups[held[mate].leaf] for line in lines for mate in line if mate in held]
+    if own in beside or not any(one.shape == own.shape and one.path == own.path for one in beside):
+        return False
+    across = (held.get((row[0], column[1], spot[2])) for row, column in product(*lines))
+    return any(one and groups[one.leaf] is own for one in across) and not cells.is_named(spot, held[spot].leaf)
 
 
 def _is_one_of_many(cells: Lattice, spot: Spot, leaf: int) -> bool:
@@ -107,6 +128,17 @@ def _keeps_to_line(cells: Lattice, spot: Spot, axis: int, held: Chosen) -> bool:
         index.fields[leaf].aggregate != "" and _closes(cells, spot, axis)
     )
     return theirs <= mine and is_told and (is_same_quantity or _said(cells, spot, leaf) >= PARTLY)
+
+
+def _is_one_of_a_series(cells: Lattice, spot: Spot, axis: int, held: Chosen) -> bool:
+    """A line may come from another file than the rest, if all of it is one field of the things that its labels name."""
+    leaf, line = held[spot].leaf, [spot, *cells.near(spot, axis)]
+    index, fitting = cells.index, [mate for mate in line if mate in held and held[mate].fits]
+    kin = [mate for mate in fitting if index.are_kin(leaf, held[mate].leaf)]
+    kin = max(kin, [mate for mate in fitting if index.groups[held[mate].leaf] is index.groups[leaf]], key=len)
+    named = {held[mate].leaf: mate for mate in kin if cells.is_named(mate, held[mate].leaf, axis)}
+    is_chance = prod(chance.odds(cells.searches[mate].figure) for mate in named.values()) > _RISK
+    return leaf in named and len(named) * 3 >= len(line) * 2 and not is_chance
 
 
 def _closes(cells: Lattice, spot: Spot, axis: int) -> bool:

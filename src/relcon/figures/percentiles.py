@@ -58,6 +58,9 @@ def derive_percentiles(cells: Lattice, ledger: Ledger) -> None:
         return
     readings = {spot: _readings(cells, spot, percent, axis, ledger) for spot, (percent, axis) in asked.items()}
     best = {spot: max(found, key=lambda one: bool(one.fitting)) for spot, found in readings.items() if found}
+    # Rows that would all show one percentile of the same samples are those samples.
+    claims = Counter((one.samples.leaf, asked[spot][0]) for spot, one in best.items())
+    best = {spot: one for spot, one in best.items() if claims[one.samples.leaf, asked[spot][0]] == 1}
     right = [spot for spot, one in best.items() if one.fitting]
     odds = prod(min(len(PERCENTILE_METHODS) * chance.odds(cells.searches[spot].figure), 1) for spot in right)
     is_established = odds <= _RISK and len(right) * 2 > len(best)

@@ -18,7 +18,11 @@ from relcon.figures.records import Call, Expression
 from relcon.figures.scales import PERCENT, factors
 
 _MOST_GROUPS, _MOST_LEAVES = 60, 200
+_FEW_MISSES = 2
 Z_95 = Decimal("1.96")
+# Student's t for a 95% interval, from one degree of freedom up.
+_T_95 = """12.7062 4.3027 3.1824 2.7764 2.5706 2.4469 2.3646 2.3060 2.2622 2.2281 2.2010 2.1788 2.1604 2.1448 2.1314
+2.1199 2.1098 2.1009 2.0930 2.0860 2.0796 2.0739 2.0687 2.0639 2.0595 2.0555 2.0518 2.0484 2.0452 2.0423"""
 
 
 class _Option(NamedTuple):
@@ -31,6 +35,11 @@ class _Option(NamedTuple):
     def fits(self, mention: Mention) -> bool:
         low, high = chance.span(mention.figure)
         return low <= self.value <= high
+
+
+def t_95(samples: tuple[Expression, ...], ledger: Ledger) -> Decimal | None:
+    freedom, values = int(ledger.value(Call("count", samples)) or 0) - 1, _T_95.split()
+    return Decimal(values[freedom - 1]) if 0 < freedom <= len(values) else None
 
 
 def spread_words(index: Index, leaf: int) -> set[str]:
@@ -100,7 +109,11 @@ def _options(mention: Mention, centre: Mention, link: Link, ledger: Ledger) -> l
         found += [_Option(base, scale, value * float(scale), kind, leaf) for scale in scales[:1]]
         if field.aggregate == "stdev" and isinstance(base, Call) and scales:
             error = Call("/", (base, Call("sqrt", (Call("count", base.operands),))))
-            for name, worked in (("sem", error), ("ci", Call("*", (error, Z_95)))):
+            multiples = {"ci": Z_95, "t": t_95(base.operands, ledger)}
+            for name, worked in (
+                ("sem", error),
+                *((name, Call("*", (error, by))) for name, by in multiples.items() if by),
+            ):
                 if (size := ledger.value(worked)) is not None:
                     found.append(_Option(worked, scales[0], size * float(scales[0]), name))
     return found
@@ -150,10 +163,13 @@ def tie_spreads(mentions: list[Mention], ledger: Ledger) -> None:
             kinds.add(found.kind)
         elif options:
             missed.append((mention, options))
+    open_in, all_in = Counter(one.table for one, _ in missed), Counter(one.table for one in terms)
     for mention, options in missed:
         slips = [
             one for one in options if chance.digits(mention.figure) > 1 and chance.is_slip(mention.figure, one.value)
         ]
         suspects = [one for one in options if one.kind in kinds] or slips
+        if mention.table and open_in[mention.table] > max(_FEW_MISSES, all_in[mention.table] / 2):
+            suspects = []  # most of the table's terms are of a kind that is not known
         suspect = next((one for one in suspects if one in slips), (suspects or options)[0])
         ledger.tie(mention, suspect.base, suspect.factor, ("same record",), bool(suspects), suspect.leaf)

@@ -7,44 +7,59 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from math import prod
 
+from relcon.documents.magnitudes import magnitude_at
 from relcon.figures import chance
 from relcon.figures.find import Mention
 from relcon.figures.lattice import HITS, Spot
 from relcon.figures.scales import PERCENT, PLAIN, Unit, magnified, unit_of
 from relcon.figures.search import Search
 
-_PROBES, _MOST_UNITS = 4, 4
+_PROBES, _MOST_UNITS, _MOST_ROWS = 4, 4, 30
 _RISK = 2e-3  # that a unit leads the cells to one field by chance
 _POWERS = {"n": -9, "μ": -6, "m": -3, "k": 3, "K": 3, "M": 6, "G": 9, "B": 9, "T": 12}
 
 
 def settle_units(cells: Mapping[Spot, Mention], search: Callable[[Mention], Search]) -> None:
-    """Give each such column the stated unit, if any, in which its cells are far more surely one field of the data."""
-    columns: dict[Hashable, list[Mention]] = defaultdict(list)
-    for spot, mention in cells.items():
-        if not mention.unit.kind and not mention.figure.number.magnitude:
-            columns[spot[1]].append(mention)
-    for column in columns.values():
-        units = list(dict.fromkeys(_stated(column[0])))[:_MOST_UNITS]
-        probes = [one for one in column if one.figure.cell and not one.figure.cell.part][:_PROBES]
-        if not units or (least := _risk([search(one) for one in probes]) / 10) < _RISK / 100:
-            continue
-        risks = {unit: _risk([search(replace(one, unit=unit)) for one in probes]) for unit in units}
-        if risks[best := min(units, key=risks.__getitem__)] < min(least, _RISK):
-            for mention in column:
-                mention.unit = best
+    """Give each such column or row the stated unit, if any, in which it is far more surely one field of the data."""
+    settled: set[Mention] = set()
+    for axis in (1, 0):
+        lines: dict[Hashable, list[Mention]] = defaultdict(list)
+        for spot, mention in cells.items():
+            if not mention.unit.kind and not mention.figure.number.magnitude and mention not in settled:
+                lines[spot[axis]].append(mention)
+        for line in islice(lines.values(), None if axis else _MOST_ROWS):
+            units = list(dict.fromkeys(_stated(line[0], axis)))[:_MOST_UNITS]
+            probes = [one for one in line if one.figure.cell and not one.figure.cell.part][:_PROBES]
+            if not units or len(probes) < 2:
+                continue
+            if (least := _risk([search(one) for one in probes]) / 10) < _RISK / 100:
+                settled.update(line)
+                continue
+            risks = {unit: _risk([search(replace(one, unit=unit)) for one in probes]) for unit in units}
+            if risks[best := min(units, key=risks.__getitem__)] < min(least, _RISK):
+                settled.update(line)
+                for mention in line:
+                    mention.unit = best
 
 
-def _stated(mention: Mention) -> Iterator[Unit]:
-    """Those of its own heading, or else of the text above the table and of the column to its left."""
-    assert mention.table
-    if (own := list(_units_in(mention.heading))) or mention.unit != PLAIN:
+def _stated(mention: Mention, axis: int) -> Iterator[Unit]:
+    """Those of its own label, or else of the text around the table and of the column to its left."""
+    table = mention.table
+    assert table
+    if (own := list(_units_in(mention.heading if axis else mention.row_label))) or mention.unit != PLAIN:
         yield from own
         return
-    for text in (mention.table.caption, *mention.passage.headings[-1:], mention.table.headings[mention.at[1] - 1]):
+    around = (table.caption, table.headings[0], *mention.passage.headings[-1:], table.note)
+    for text in (*around, table.headings[mention.at[1] - 1]):
         yield from _units_in(text)
+    for text in around:
+        # A unit with no number before it, or a magnitude, is said of the table.
+        for word in re.findall(r"(?<![\w/])(?<!\d )[^\W\d]{2,}(?:/[^\W\d]+)?", text):
+            if (unit := unit_of(word) or magnified(PLAIN, magnitude_at(word, 0).power)) not in (PLAIN, PERCENT):
+                yield unit
 
 
 def _units_in(text: str) -> Iterator[Unit]:
@@ -56,7 +71,12 @@ def _units_in(text: str) -> Iterator[Unit]:
         for word in re.findall(r"[^\W\d]+(?:/[^\W\d]+)?", aside.replace(" per ", "/")):
             if (unit := unit_of(word)) and unit != PERCENT and word != "B":
                 yield unit
-            elif aside[0] in "([（" and len(word) < 5 and word[0] in _POWERS and word[1:] == word[1:].lower():
+            elif (
+                aside[0] in "([（"
+                and (len(word) < 5 or word[0] in "kMG")
+                and word[0] in _POWERS
+                and word[1:] == word[1:].lower()
+            ):
                 yield magnified(PLAIN, _POWERS[word[0]])
 
 

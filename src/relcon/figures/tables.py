@@ -14,10 +14,10 @@ from relcon.figures.totals import derive_totals
 
 
 def tie_table(cells: Lattice, ledger: Ledger) -> list[Mention]:
-    """Returns the cells whose value belongs to another row or column, which nothing else may tie."""
+    """Returns the cells whose value belongs to another row or column, or is a target, which nothing else may tie."""
     misplaced = align(cells, ledger)
     _derive(cells, ledger)
-    return misplaced
+    return [*misplaced, *cells.aims.values()]
 
 
 def review_table(cells: Lattice, ledger: Ledger, linked: int) -> None:

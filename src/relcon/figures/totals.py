@@ -120,8 +120,10 @@ def _tie_total(total: _Total, ledger: Ledger, *, is_row: bool) -> None:
         (parts, one) for parts, one in totals[: len(choices)] if chance.is_slip(mention.figure, one.value(mention))
     ]
     leaf = ledger.leaf(mention)
-    if closing and leaf is not None and ledger.index.fields[leaf].aggregate == _function_of(closing[0][1]):
-        return  # the rest of its row covers all the data, and so must it
+    if closing and leaf is not None and (field := ledger.index.fields[leaf]).aggregate == _function_of(closing[0][1]):
+        summed = (ledger.leaf(part) for part in closing[0][0])
+        if any(one is not None and ledger.index.fields[one].steps == field.steps for one in summed):
+            return  # the rest of its row covers all the data, and so must it
     for parts, one in closing[:1] or (slips[:1] if may_blame else []):
         if not closing or all(part in ledger.links for part in parts):
             ledger.tie(mention, one.a.base, one.a.factor / mention.unit.sizes[0], _EVIDENCE)

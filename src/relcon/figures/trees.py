@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from relcon.files.structured import Keys
 
 _LONGEST_NUMBER = 60  # characters, with its unit
+_WITH_SPREAD = r"(-?\d+(?:\.\d+)?)( ?[^\d\s±+]{1,6}|) ?(?:±|\+/?-) ?(\d+(?:\.\d+)?)( ?[^\d\s]{1,6}|)"
 _TRUTHS: dict[bool | str, int] = {True: 1, False: 0} | {
     spell(word): flag
     for word, flag in (("true", 1), ("yes", 1), ("false", 0), ("no", 0))
@@ -95,14 +96,28 @@ def unique(names: list[str]) -> list[str]:
 def _table_tree(path: str, grid: Grid) -> DataTree:
     header = unique(grid.header)
     columns = [_column(grid, index) for index in range(len(header))]
-    rows = [dict(zip(header, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    positions = {name: index for index, name in enumerate(header)}
+    for name, index in list(positions.items()):
+        if (parts := _with_spreads(columns[index])) and (spread := f"{name} std") not in positions:
+            columns[index], positions[spread] = parts[0], index
+            columns.append(parts[1])
+    rows = [dict(zip(positions, cells, strict=True)) for cells in zip(*columns, strict=True)]
 
     def place(keys: Keys) -> Place:
         if not keys:
             return grid.header_place
-        return grid.place(int(keys[0]), header.index(str(keys[1])) if len(keys) > 1 else 0)
+        return grid.place(int(keys[0]), positions[str(keys[1])] if len(keys) > 1 else 0)
 
     return DataTree(path, rows, place)
+
+
+def _with_spreads(cells: list[Any]) -> tuple[list[Any], list[Any]] | None:
+    """A column of cells such as `0.91 ± 0.02` is two."""
+    if not any(type(cell) is str and re.fullmatch(_WITH_SPREAD, cell) for cell in cells[:3]):
+        return None
+    found = [re.fullmatch(_WITH_SPREAD, cell) if type(cell) is str else None for cell in cells]
+    centres = [one[1] + (one[2] or one[4]) if one else cell for one, cell in zip(found, cells, strict=True)]
+    return centres, [one[3] + one[4] if one else "" for one in found]
 
 
 def _column(grid: Grid, index: int) -> list[Any]:

@@ -24,7 +24,7 @@ SYNONYMS = """
 geomean geometric
 mean avg average averaged averaging mittelwert mittel durchschnitt durchschnittlich mittlere moyenne 平均 均值
 median med p50 q50 中位
-std sd stdev stddev deviation sigma σ standardabweichung 准差
+std sd stdev stddev deviation sig sigma σ standardabweichung 准差
 min minimum lowest smallest minimal 最小 最低
 max maximum highest largest peak maximal 最大 最高
 p pvalue pval
@@ -77,6 +77,7 @@ SETTING_COLUMNS = _set(
     param params parameter parameters jahr 年份"""
 )
 NOTE_COLUMNS = _set("note notes comment comments description remark reason status")
+MEASURE_COLUMNS = _set("metric measure measurement statistic stat quantity")
 NAME_COLUMNS = ("name", "label", "id", "command", "benchmark")
 # Keys whose text says what an object is about.
 SUBJECT_KEYS = _set("name label title tool library engine framework implementation model method dataset scenario")
@@ -154,6 +155,7 @@ CITED = _set(
 )
 # A figure that is called one of these is what was asked for, and not what was measured.
 AIMS = _set("target goal budget threshold limit quota slo sla forecast objective ziel")
+OUTCOMES = _set("actual actuals measured achieved observed result current ist")
 LIMITING = _set("min max required allowed config settings policy")
 ELSEWHERE = UNREALISED | CITED
 # Before a name, these make it another quantity.
@@ -232,6 +234,7 @@ CUMULATIVE = _set("cumulative cumul cum running accumulated kumuliert kumulativ 
 RANKS = _set("rank ranking place position rang platz 排名 名次")
 STANDARD_ERRORS = _set("se sem stderr err error bse")
 INTERVALS = _set("ci interval confidence lower upper lcl ucl ki 区间")
+DISTANCES = _set("abs absolute error err deviation discrepancy distance mae ape")
 ROOTS = _set("rmse rms rmsd root std sd stdev σ")
 COMPLEMENTS = _set("error errors err miss misses missed failed failure failures loss lost remaining")
 GEOMETRIC = _set("geomean geometric geo gmean")
