@@ -13,8 +13,8 @@ def only(found, status):
 
 
 def test_a_label_may_have_the_words_of_another_row():
-    rows = [("c", 504.157, 240.6), ("cpp", 570.747, 244.9), ("perl", 814.856, 489.3)]
-    report = table(["Language", "Time (s)", "RSS"], ["C", 504, 241], ["C++", 571, 245], ["Perl", 815, 489])
+    rows = [("c", 504.157, 240.6), ("cxx", 570.747, 244.9), ("perl", 814.856, 489.3)]
+    report = table(["Language", "Time (s)", "RSS"], ["C", 504, 241], ["C (with classes)", 571, 245], ["Perl", 815, 489])
     assert set(statuses(report, {"d.csv": csv("impl,wall_s,rss", rows)}).values()) == {"traced"}
 
 
@@ -128,3 +128,29 @@ def test_a_margin_may_come_from_students_t():
     data = {"d.json": {name: [time - 2 * at, time, time + 2 * at] for at, (name, time) in enumerate(TIMES.items(), 1)}}
     report = table(["Tool", "Time"], ["ash", "83.46 ± 4.97"], ["elm", "131.91 ± 9.94"], ["oak", "247.37 ± 14.90"])
     assert set(statuses(report, data).values()) == {"traced"}
+
+
+def test_the_ends_of_an_interval_beside_a_mean():
+    data = {"d.json": {name: [time - 2 * at, time, time + 2 * at] for at, (name, time) in enumerate(TIMES.items(), 1)}}
+    rows = [["ash", "83.5 [81.2, 85.7]"], ["elm", "131.9 [127.4, 136.4]"], ["oak", "247.4 [240.6, 254.2]"]]
+    assert set(statuses(table(["Tool", "Time"], *rows), data).values()) == {"traced"}
+
+
+def test_each_quantity_may_be_compared_in_its_own_way():
+    data = {
+        "before.json": {"latency_ms": 81.37, "rps": 1204, "mem_mb": 512.3},
+        "after.json": {"latency_ms": 42.12, "rps": 2911, "mem_mb": 377.1},
+    }
+    rows = [["Latency", "81.4 ms", "42.1 ms", "48% lower"], ["Throughput", 1204, 2911, "2.4×"]]
+    report = table(["Metric", "Before", "After", "Change"], *rows, ["Memory", "512 MB", "377 MB", "-135 MB"])
+    assert set(statuses(report, data).values()) == {"traced"}
+
+
+def test_a_ratio_after_the_name_of_the_winner_is_held_to_its_column():
+    data = {"d.csv": csv("job,left,right", [(name, *pair) for name, pair in PAIRS.items()])}
+    rows = [
+        [name, a, b, f"{'left' if a < b else 'right'} ({max(a / b, b / a):.2f}x)"] for name, (a, b) in PAIRS.items()
+    ]
+    report = table(["Job", "Left", "Right", "Winner"], *rows).replace("1.41x", "1.71x")
+    found = statuses(report, data)
+    assert (only(found, "contradicted"), only(found, "untraced")) == ({"1.71"}, set())

@@ -21,7 +21,7 @@ from relcon.figures.ledger import Ledger
 from relcon.figures.names import spelt
 from relcon.figures.patterns import exceptions
 from relcon.figures.scales import MULTIPLE
-from relcon.figures.search import PARTLY, TIED, Candidate, Hearing
+from relcon.figures.search import PARTLY, TIED, Candidate, Hearing, Search
 from relcon.figures.sources import is_log
 from relcon.figures.spreads import spread_words
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
@@ -74,7 +75,7 @@ def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -
             beside = shown + hidden_lines(shown, ledger) + label_lines(targets, axis)
             rules = chain(
                 _asked(targets, asked_for(label, beside, ledger), ledger),
-                _asked(targets, asked_for("CI", own, ledger) if pair_of(first)[1].joint == "range" else [], ledger),
+                _asked(targets, asked_for("CI", own, ledger) if own and _may_be_limit(first) else [], ledger),
                 _rules(targets, own + hidden_lines(own, ledger), ledger),  # as in `5.6 s (+33%)`
                 _rules(targets, shown, ledger),
                 _rules(targets, beside if len(beside) > len(shown) else [], ledger),
@@ -91,6 +92,10 @@ def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -
                     chain(asked, _rules(targets, named + shown, ledger), _against_extremes(targets, named)),
                     ledger,
                 )
+
+
+def _may_be_limit(mention: Mention) -> bool:
+    return pair_of(mention)[1].joint == "range" or re.search(r"\d[^\[(]*[\[(]", mention.figure.before) is not None
 
 
 def _of_one_sort(line: Targets, ledger: Ledger) -> Targets:
@@ -197,6 +202,7 @@ def _oriented(found: Derivation, mention: Mention, is_mixed: bool) -> Derivation
     """
     is_ratio = found.formula is formulas.RATIO
     is_gain = is_mixed and (mention.figure.number.value > 1 if is_ratio else mention.figure.text[0].isdigit())
+    is_gain |= is_ratio and mention.figure.number.value > 1 and mention.figure.before[:1].isalpha()  # `elm (2.3×)`
     is_size = not is_ratio and mention.figure.text[0].isdigit() and _is_absolute(mention.heading)
     if found.fits(mention) or not (
         is_gain or is_size or words.COMPARING.intersection(mention.figure.after.lower().split())

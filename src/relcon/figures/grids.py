@@ -21,6 +21,7 @@ _VALUE = r"(?:\w{1,12} ?[:=] )?(?:[^\w\s]|\s|\\[a-z]+|[A-Z]{3}\b|ca\.|约)*\d"
 _COUNT_AND_SHARE = r"(?i)\b(?:n|no\.?|count|number|anzahl|人数) ?[(（]%[)）]"
 _SETTING = r"(?<![\w^⁻.,-])(?!10+ )\d[\d.,]* ?[^\W\d]+\b(?!/)|^\d+ ?\w+$"  # a column headed `4 KiB` is not in KiB
 _UNIT_ASIDE = r"[(\[（]|(?:,| in) (?:\w+ )?\S+$"  # `Time (ms)`, `Time, ms` and `Time in ms`
+_VERDICT = r"^\S+(?: \S+)? \(?\d[\d.]*[×x](?!\w)"  # `elm (2.3×)`
 _YEAR = r"(?:19|20)\d\d(?:\s*[-–/]\s*\d{2,4})?年?"
 
 
@@ -71,6 +72,8 @@ class ShownTable:
         for column in range(self.width):
             cells = [cell for row in self.rows[self.header_rows :] if re.search(r"\w", cell := row[column])]
             values = [cell for cell in cells if re.match(_VALUE, cell) and not re.fullmatch(_YEAR, cell)]
+            if column == self.width - 1 > 1:
+                values = values or [cell for cell in cells if re.search(_VERDICT, cell)]
             if len(values) * 3 < len(cells):
                 found.append(column)
         first = [row[0] for row in self.rows[self.header_rows :]]

@@ -149,6 +149,7 @@ def labels_of(records: list[dict[str, Any]]) -> Labels:
         keys, distinct = _keys(records, texts_of, worded, settings, wholes)
     if len(records) == 1:
         keys = [column for column in worded if column.lower() in words.NAME_COLUMNS][:1]
+    worded = [column for column in worded if not _is_serial(texts_of[column])]  # its pieces are no words
     told = {column: texts for column, texts in texts_of.items() if column in keys or column in worded or "." in column}
     return Labels(told, keys, bool(keys) and distinct == len(records))
 

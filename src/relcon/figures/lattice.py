@@ -177,7 +177,8 @@ class Lattice:
                     is_displaced = (
                         is_displaced or hearings[mate[axis]].score(leaf) > hearings[mate[axis]].score(rival) - TIED
                     )
-        is_precise = chance.digits(search.figure) > 2 and (found := search.candidate(leaf)) and found.fits
+        found = search.candidate(leaf) if chance.digits(search.figure) > 2 else None
+        is_precise = found and (found.fits or chance.is_slip(search.figure, found.value))
         return is_displaced or not is_precise or self.is_exact(spot, rival)
 
     def _labels(self, spot: Spot, rival: int, leaf: int) -> bool:

@@ -32,6 +32,8 @@ def tokens(text: str) -> list[str]:
     """The pieces of a text as written. A script without spaces gives each pair of neighbouring characters."""
     if "\\" in text:
         text = re.sub(words.TEX_FILLER, " ", text)
+    if "++" in text or "#" in text:
+        text = re.sub(r"\b([CFcf])(?:(\+\+)|#)", lambda name: name[1] + ("pp" if name[2] else "sharp"), text)
     if text.isascii():
         return _token().findall(text.replace("^", ""))
     found: list[str] = []

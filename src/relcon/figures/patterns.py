@@ -91,11 +91,12 @@ def _is_across(cells: Lattice, spot: Spot, held: Chosen) -> bool:
     """Whether its record is shown by another row in another column, and its own row or column shows one like it."""
     groups = cells.index.groups
     own, lines = groups[held[spot].leaf], [cells.near(spot, axis) for axis in (0, 1)]
-    beside = [groups[held[mate].leaf] for line in lines for mate in line if mate in held]
-    if own in beside or not any(one.shape == own.shape and one.path == own.path for one in beside):
+    beside = {groups[held[mate].leaf]: held[mate].leaf for line in lines for mate in line if mate in held}
+    alike = [leaf for group, leaf in beside.items() if group.shape == own.shape]
+    if own in beside or all(cells.prefers(spot, held[spot].leaf, leaf) for leaf in alike):
         return False
     across = (held.get((row[0], column[1], spot[2])) for row, column in product(*lines))
-    return any(one and groups[one.leaf] is own for one in across) and not cells.is_named(spot, held[spot].leaf)
+    return any(one and groups[one.leaf] is own for one in across)
 
 
 def _is_one_of_many(cells: Lattice, spot: Spot, leaf: int) -> bool:
@@ -222,4 +223,7 @@ def _is_own_formula(cells: Lattice, spot: Spot, tied: Mapping[Spot, Mention], le
     beside = (tied[mate] for axis in (1, 2) for mate in cells.near(spot, axis) if mate in tied)
     used = set(addresses(ledger.links[mention].base))
     is_of_its_row = used <= {address for one in beside for address in addresses(ledger.links[one].base)}
-    return is_of_its_row and (spot[2] > 0 or len(cells.line(spot, 0)) <= _SHORT)
+    # Rows of different quantities are each compared in their own way: `48% lower`, `2.4×`, `−135 MB`.
+    kinds = {cells.searches[mate].mention.unit.kind for mate in (spot, *cells.near(spot, 0))}
+    is_mixed = len(kinds) > 1 and chance.digits(mention.figure) > 1
+    return is_of_its_row and (spot[2] > 0 or len(cells.line(spot, 0)) <= _SHORT or is_mixed)
