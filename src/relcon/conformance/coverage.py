@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from relcon.model.location import Location
+from relcon.model.tuples import NamedTuple
 from relcon.profile.compiled import Profile
 
 

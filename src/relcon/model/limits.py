@@ -1,6 +1,6 @@
 """Every limit on input, set above real use. Input past one is refused with `LimitError`."""
 
-from typing import NamedTuple
+from relcon.model.tuples import NamedTuple
 
 MIB = 1024 * 1024
 

@@ -1,6 +1,8 @@
 """Where in the input a fact was read."""
 
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
+
+from relcon.model.tuples import NamedTuple
 
 
 class Location(NamedTuple):

@@ -1,7 +1,6 @@
 """The choices that a caller makes for one run."""
 
-from typing import NamedTuple
-
+from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from relcon.files.structured import Tree, load_tree
 from relcon.files.text import SourceText, decode
 from relcon.model.errors import InputError
 from relcon.model.location import Location, Place
 from relcon.model.report import Gap
+from relcon.model.tuples import NamedTuple
 
 _YAML = ("yaml", "yml", "md")
 _FRONT_MATTER = r"\A\s*---[ \t]*\n(?s:.*?)(?=^(?:---|\.\.\.)[ \t]*$)"

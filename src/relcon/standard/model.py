@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, starmap
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from relcon.model.tuples import NamedTuple
 from relcon.rdf.terms import OWL, SH
 from relcon.rdf.triples import Column, Nodes, Triples
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from relcon.model.graph import Graph
 from relcon.model.location import Place
+from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 
 if TYPE_CHECKING:

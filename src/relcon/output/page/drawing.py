@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from relcon.model.tuples import NamedTuple
 from relcon.output.escaping import printable
 from relcon.output.excerpt import width
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
+from relcon.model.tuples import NamedTuple
 from relcon.model.version import FORMAT_VERSION
 
 SECTIONS = (
