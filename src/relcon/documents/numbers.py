@@ -98,13 +98,13 @@ def _lead_pattern() -> re.Pattern[str]:
 
 @cache
 def _digits_pattern(with_powers_of_ten: bool) -> re.Pattern[str]:
-    """The last group that matches is the exponent, if there is one."""
-    power, bare, times = r"[-+−–]?\d{1,4}", "", ""
+    """The last group that matches is the exponent, if any. Scattered characters compile sooner as choices."""
+    power, bare, times = r"(?:[−–]|[-+]?)\d{1,4}", "", ""
     if with_powers_of_ten:
         exponent = rf"(?:(?:\^|\*\*)(?:[{{(] ?{power} ?[)}}]|{power})|[⁺⁻]?[{_SUPERSCRIPTS}]{{1,4}})"
         bare, times = f"10({exponent})|", rf"|{_GAP}(?:[×xX*·⋅]|\\times|\\cdot){_GAP}10({exponent})"
-    grouped = rf"\d{{1,3}}(?:(?:[{_GROUP_SPACES}]|\\,)\d{{3}}(?!\d))++"
-    digits = rf"(?:{grouped}|\d++|(?=\.\d))(?:(?:[.,．]|\{{,\}})\d++)*+"
+    grouped = rf"\d{{1,3}}(?:(?:{'|'.join(_GROUP_SPACES)}|\\,)\d{{3}}(?!\d))++"
+    digits = rf"(?:{grouped}|\d++|(?=\.\d))(?:(?:[.,]|．|\{{,\}})\d++)*+"
     return re.compile(rf"{bare}(?P<digits>{digits})(?:\.?[eE]({power})(?!\d){times})?")
 
 
@@ -171,6 +171,8 @@ def _lone_number(text: str, position: int, convention: Convention) -> Written | 
 
 def _fraction_at(text: str, start: int) -> tuple[list[str], int] | None:
     """`1⁄4`, `2 1⁄4` or `2¼` as a decimal, and its end. One that has no exact decimal is given a few places."""
+    if FRACTION_SLASH not in unicodedata.normalize("NFKC", text[start : start + 40]):
+        return None
     slashed = rf"(?:(\d{{1,15}}) )?(\d{{1,15}}{FRACTION_SLASH}[1-9]\d{{0,6}})(?!\d)"
     found = re.compile(rf"(\d{{1,15}}) ?([¼-¾⅐-⅞])|{slashed}").match(text, start)
     if found is None:

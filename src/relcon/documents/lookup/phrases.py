@@ -51,7 +51,8 @@ def _any_case(character: str) -> str:
 @cache
 def _phrase_pattern(phrase: str) -> re.Pattern[str]:
     # Words may be spaced, hyphenated or written as a constant. A line can also wrap in a script without spaces.
-    between_words = r"(?:[^\S\x1c-\x1e\v\f]+|[-\u2010\u2011_][\n\t]?)"
+    # The hyphens are two sets, since one of three ranges beyond Latin-1 takes five times as long to compile.
+    between_words = r"(?:[^\S\x1c-\x1e\v\f]+|[-_][\n\t]?|[\u2010\u2011][\n\t]?)"
     pieces = [
         between_words
         if character == " " or (character == "-" and phrase[index - 1 : index].isalpha())
