@@ -20,11 +20,14 @@ class InputKind(NamedTuple):
 
 
 def _bundle(path: str, options: Options, progress: Progress | None) -> Report:
-    from relcon.gateway.folder import holds_only_a_mission, log_of
+    from relcon import gateway
     from relcon.release.check import check_bundle
 
-    if holds_only_a_mission(path):  # as a bundle it could pass, with its log unread
-        raise InputError(f"this is a mission's folder; give its log, {log_of(path)}", Location(path))
+    if os.path.isfile(log := os.path.join(path, gateway.LOG)):
+        from relcon.gateway.folder import holds_only_a_mission
+
+        if holds_only_a_mission(path):  # as a bundle it could pass, with its log unread
+            raise InputError(f"this is a mission's folder; give its log, {log}", Location(path))
     return check_bundle(path, options, progress)
 
 

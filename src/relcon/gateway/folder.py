@@ -8,10 +8,11 @@ from typing import Any
 
 from relcon.files.structured import parse_json
 from relcon.files.text import check_size
+from relcon.gateway import LOG as LOG
 from relcon.model.errors import InputError, RelconError, UsageError, did_you_mean
 from relcon.model.location import Location
 
-LOG, TRUST, KEYS = "log.jsonl", "trust.yaml", "keys"
+TRUST, KEYS = "trust.yaml", "keys"
 
 
 def log_of(path: str) -> str:

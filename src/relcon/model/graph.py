@@ -153,6 +153,14 @@ class Graph:
         self.next_seq = mark.next_seq
 
 
+class ForeignGraph(Graph):
+    """Made of RDF that relcon did not write. Its nodes are only the part that has a class. Rules read those, and shapes
+    judge the triples as given.
+    """
+
+    given: Any  # the file's `Statements`
+
+
 def _in_sequence(nodes: list[Node]) -> list[Node]:
     """Imported nodes arrive in any order, and `before` and `latest` need one strict order."""
     if all(seq_of(node) is not None and seq_of(node) >= 0 for node in nodes):

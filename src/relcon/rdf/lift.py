@@ -9,8 +9,7 @@ from itertools import islice
 from json.encoder import encode_basestring as quoted
 from typing import Any
 
-from relcon.model.foreign_graph import ForeignGraph
-from relcon.model.graph import Graph, Rejected
+from relcon.model.graph import ForeignGraph, Graph, Rejected
 from relcon.model.node import Node, Unresolved
 from relcon.model.schema import Field, Kind
 from relcon.model.tuples import NamedTuple

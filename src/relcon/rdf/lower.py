@@ -9,8 +9,7 @@ from functools import cache
 from typing import Any, NoReturn
 
 from relcon.model.errors import InputError, did_you_mean
-from relcon.model.foreign_graph import ForeignGraph
-from relcon.model.graph import Graph
+from relcon.model.graph import ForeignGraph, Graph
 from relcon.model.location import Location, Place
 from relcon.model.node import Node, Unresolved
 from relcon.model.schema import RC, Field, Kind

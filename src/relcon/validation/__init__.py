@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from relcon.model.foreign_graph import ForeignGraph
-from relcon.model.graph import Graph
+from relcon.model.graph import ForeignGraph, Graph
 from relcon.model.judgement import Judgement
 from relcon.model.node import subject_of
 from relcon.model.report import Gap

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from relcon.model.errors import InputError, ProfileError
-from relcon.model.foreign_graph import ForeignGraph
-from relcon.model.graph import Breach
+from relcon.model.graph import Breach, ForeignGraph
 from relcon.model.node import Node, named_owner, subject_of
 from relcon.model.report import Finding, Gap
 from relcon.model.rules import Outcome

@@ -10,8 +10,7 @@ from relcon.facts.figure_rules import figure_counts
 from relcon.files.structured import load_tree
 from relcon.files.text import read_file
 from relcon.model.errors import InputError, UsageError
-from relcon.model.foreign_graph import ForeignGraph
-from relcon.model.graph import Graph
+from relcon.model.graph import ForeignGraph, Graph
 from relcon.model.judgement import Judgement
 from relcon.model.location import Location
 from relcon.model.options import Options
