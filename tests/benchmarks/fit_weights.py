@@ -23,9 +23,9 @@ from relcon.figures.records import DataFile
 from relcon.figures.sources import Sources, is_data
 
 MARKED = re.compile("([⟦⟬⟪])(.*?)[⟧⟭⟫]")
-ROUNDS, APART = 3, 5  # how often each figure is made wrong, and how far apart the faults of one run are
+ROUNDS, APART = 2, 5  # how often each figure is made wrong, and how far apart the faults of one run are
 OF_A_FAULT, OF_A_LOST_SOURCE, OF_A_CELL = 0.27, 0.15, 0.3  # what each counts for, next to 1 for a right figure
-MISLABELLED, SHRINKAGE = 0.03, 0.25
+MISLABELLED, SHRINKAGE = 0.03, 0.5
 
 
 class Case(NamedTuple):

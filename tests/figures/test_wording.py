@@ -117,3 +117,81 @@ def test_a_share_of_a_column(sentence, is_right):
 def test_numbers_of_a_formula_that_state_a_result_are_figures():
     found = statuses(r"The age is $249^{+21}_{-23}$, with $p=1.186\pm0.002$ and $d\simeq0.84$, for $x^{+2}$.", {})
     assert [text.lstrip("+-") for text in found] == ["249", "21", "23", "1.186", "0.002", "0.84"]
+
+
+ENGINES = {"d.csv": "engine,throughput_rps,p99_ms,accuracy\nfalcon,18432.6,41.27,0.8745\nheron,9120.3,87.93,0.8044\n"}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "{} handled ⟦18,433⟧ rps and {} handled ⟦9,120⟧ rps.",
+        "{}'s p99 is ⟦41.27⟧ ms and {}'s is ⟦87.93⟧ ms.",
+        "The p99 is ⟦41.27⟧ ms for {} and ⟦87.93⟧ ms for {}.",
+        "{} has ⟦2.02⟧x the throughput of {}.",
+        "{} beats {} on accuracy by ⟦7.01⟧ points.",
+    ],
+)
+def test_two_subjects_cannot_change_places(sentence):
+    assert set(marked_statuses(sentence.format("Falcon", "Heron"), ENGINES)) == {"traced"}
+    assert "traced" not in marked_statuses(sentence.format("Heron", "Falcon"), ENGINES)
+
+
+FIRM = {
+    "d.json": {"growth_pct": 7.35, "accuracy": 0.8731, "accuracy_target": 0.925, "uptime_pct": 99.87},
+    "e.json": {"revenue_usd": 4731200, "overshoot": 5.8873, "wait_ms": 55.61, "restarts": 120},
+}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "status"),
+    [
+        ("Growth was ⟦7.35⟧%.", "traced"),
+        ("Growth fell ⟦7.35⟧%.", "untraced"),
+        ("The accuracy target is ⟦0.925⟧.", "traced"),
+        ("The model reached an accuracy of ⟦0.925⟧.", "untraced"),
+        ("Revenue was $⟦4.73⟧ million.", "traced"),
+        ("Revenue was €⟦4.73⟧ million.", "untraced"),
+        ("Revenue was $⟦4.73⟧ billion.", "contradicted"),
+        ("The wait was ⟦55.6⟧ s.", "contradicted"),
+        ("Uptime exceeded ⟦99.8⟧%.", "traced"),
+        ("Uptime exceeded ⟦99.9⟧%.", "untraced"),
+        ("Uptime was above ⟦95.8⟧%.", "untraced"),
+        ("The overshoot is never more than ⟦5.9⟧.", "traced"),
+        ("The overshoot is never more than ⟦5.7⟧.", "untraced"),
+        ("Restarts happened ⟦120⟧ times in all.", "traced"),
+    ],
+)
+def test_the_words_beside_a_value_must_hold_too(sentence, status):
+    assert marked_statuses(sentence, FIRM) == [status]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Uptime was ⟦99.87⟧%, up from ⟦99.82⟧%.",
+        "Uptime was ⟦99.87⟧% vs. a threshold of ⟦99.07⟧%.",
+        "Uptime was ⟦99.87⟧% (95% CI ⟦99.67⟧ to 99.97).",
+    ],
+)
+def test_a_value_that_its_sentence_states_contradicts_no_other_figure_there(sentence):
+    assert marked_statuses(sentence, FIRM) == ["traced", "untraced"]
+
+
+def test_a_sentence_may_give_its_unit_once():
+    data = {"d.json": {"maximus": {"median_s": 0.009043, "sd_s": 0.00046939}}}
+    assert marked_statuses("Maximus takes a median of ⟦9.04⟧ ms (sd ⟦0.47⟧).", data) == ["traced"] * 2
+
+
+@pytest.mark.parametrize(("least", "is_right"), [("2.31", True), ("2.71", False)])
+def test_a_range_of_ratios_ends_at_the_least_and_the_greatest(least, is_right):
+    cases = {"small": (1.3, 3.003), "medium": (12.0, 50.04), "large": (80.0, 601.6)}
+    data = {"d.json": {case: {"seam": {"time_ms": a}, "delta": {"time_ms": b}} for case, (a, b) in cases.items()}}
+    found = marked_statuses(f"Seam is ⟦{least}⟧ to ⟦7.52⟧ times faster than Delta.", data)
+    assert (found[0] == "traced", found[1]) == (is_right, "traced")
+
+
+def test_a_figure_after_a_name_with_digits_is_found():
+    assert list(statuses("PAR-2 108.6 s, a 1-in-49 event, stuck at node 35 on Node 20.", {})) == [
+        *("108.6", "1", "49", "35")
+    ]

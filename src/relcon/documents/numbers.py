@@ -282,9 +282,18 @@ def numbers_in(text: str, convention_at: Callable[[int], DecimalMark]) -> Iterat
         if written is None or (text[at - 1 : at] == "." and text[at - 2 : at - 1].isalnum() and text[at - 2].isascii()):
             rest = re.compile(r"[\d.,:/-]+").match(text, at)
             position = rest.end() if rest else at + 1
+        elif (end_of_name := _end_of_name(text, written)) is not None:
+            position = end_of_name
         else:
             yield written
             position = written.end
+
+
+def _end_of_name(text: str, written: Written) -> int | None:
+    """In `PAR-2 108.6`, the space parts a name from a number, and groups no digits."""
+    is_joined = text[written.start - 1 : written.start] == "-" and text[written.start - 2 : written.start - 1].isalpha()
+    space = text.find(" ", written.start, written.end) if is_joined else -1
+    return space if space > 0 and text[written.start : space].isdecimal() and text[space + 1].isdecimal() else None
 
 
 def _power(exponent: str) -> int:

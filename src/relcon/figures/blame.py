@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from relcon.figures import chance, words
 from relcon.figures.arithmetic import PERCENTILES
 from relcon.figures.context import near, pair_of, says
+from relcon.figures.find import Mention
 from relcon.figures.names import spelt
 from relcon.figures.scales import MULTIPLE, PERCENT
 from relcon.figures.search import FULLY, OUTNAMED_BY_KIN, PARTLY, TIED, Candidate
@@ -16,6 +17,7 @@ _SETTINGS = (".yaml", ".yml", ".toml")
 _ROOM_OF_A_HEDGE = 0.2  # within this share of a value, "about" leaves a figure untraced and not wrong
 _ROOM_OF_A_BOUND = 0.2  # a bound that is further from a value is hardly about it, if its wording leaves any doubt
 _NEAR_STALE = 1.5  # a result that was measured again stays within this factor
+_LIKE_SIZE, _LIKE_SIZE_IF_ROUND = 12, 3  # a value further off than this factor is another quantity
 _MOST_RIVALS = 10
 _IN_SENTENCE = 0.4  # the least weight of a word of the same sentence, which alone can say that rows are filtered
 _BESIDE, _SHOWN = 0.6, 0.35  # what a name gains in the record of another figure of its sentence, and if it is shown
@@ -75,6 +77,8 @@ def _is_firm(setting: Setting, leaf: int) -> bool:
         return False
     if not field.aggregate or not group.is_set or group in ledger.records_shown or field in ledger.fields_shown:
         return True
+    if group.names and setting.search.unsaid_row(leaf) > 0:
+        return False
     narrower = (one for one in index.children[group.parent] if one.is_set and len(one.names) > len(group.names))
     return next(narrower, None) is None
 
@@ -87,7 +91,8 @@ def _is_a_result(setting: Setting, leaf: int) -> bool:
         return True
     is_round = chance.stored_digits(index.values[leaf]) < 2  # any document says 1 or 60 somewhere
     is_stated_elsewhere = leaf in ledger.shown and not is_round and not path.endswith(_SETTINGS)
-    return is_stated_elsewhere or ledger.quoted[setting.mention.figure.path, path] >= 1
+    is_in_a_quoted_record = setting.is_beside(leaf) and chance.telling(index.values[leaf]) > 0
+    return is_stated_elsewhere or is_in_a_quoted_record or ledger.quoted[setting.mention.figure.path, path] >= 1
 
 
 def _best_named(setting: Setting, pool: Sequence[Candidate]) -> list[Candidate]:
@@ -133,6 +138,29 @@ def _is_plainly_labelled(setting: Setting, best: Sequence[Candidate]) -> bool:
     return not account.qualifiers and (not account.loose or (is_known and words.DOUBT.isdisjoint(account.loose)))
 
 
+def _is_in_its_unit(setting: Setting, found: Candidate) -> bool:
+    """£69 an order is no number of orders, and 3.6 GHz no time."""
+    mention, field = setting.mention, setting.search.index.fields[found.leaf]
+    first = setting.ledger.fields_shown.get(field)
+    if first and not first.table:
+        return (first.unit.kind, _currency(first)) == (mention.unit.kind, _currency(mention))
+    return not (mention.unit.kind or _currency(mention)) or field.unit.kind != "" or not field.is_nameless
+
+
+def _currency(mention: Mention) -> str | None:
+    return words.CURRENCIES.get(mention.figure.number.unit or "")
+
+
+def _is_rescaled(setting: Setting, found: Candidate) -> bool:
+    """Whether a figure has a value's digits in another magnitude, as s for ms, although both state their unit."""
+    mention, index = setting.mention, setting.search.index
+    is_stated = mention.unit.kind == index.fields[found.leaf].unit.kind != ""
+    is_stated = is_stated or index.fields[found.leaf].name.words[-1:] == (_currency(mention),)
+    low, high = chance.span(mention.figure)
+    has_its_digits = any(low <= found.value * 1000.0**power <= high for power in (-2, -1, 1, 2))
+    return is_stated and has_its_digits and chance.digits(mention.figure) > 2
+
+
 def blame_by_wording(setting: Setting, pool: Sequence[Candidate]) -> None:
     search, ledger = setting.search, setting.ledger
     best = [] if search.mention.table or search.mention.joint else _best_named(setting, pool)
@@ -143,8 +171,9 @@ def blame_by_wording(setting: Setting, pool: Sequence[Candidate]) -> None:
         return
     is_share = unit == PERCENT and not spelt(words.SHARES).isdisjoint(field.name.words)
     is_telling = search.figure.number.step < 1 or chance.digits(search.figure) > 1
-    is_near = search.is_like_in_size(found) if is_telling else 1 / 3 < found.value / (search.shown or 1) < 3
-    if (is_share or is_near) and may_be_blamed(setting, found):
+    reach = _LIKE_SIZE if is_telling else _LIKE_SIZE_IF_ROUND
+    is_near = 1 / reach < abs(found.value / (search.shown or 1)) < reach and _is_in_its_unit(setting, found)
+    if (is_share or is_near or _is_rescaled(setting, found)) and may_be_blamed(setting, found):
         ledger.tie_leaf(search.mention, found, "names agree")
         # If `purity` is given as one value and `recycled purity` as another, the data's `purity` is the first.
         for other in ledger.shown.get(found.leaf, ())[:_MOST_RIVALS]:
@@ -162,6 +191,9 @@ def match_bound(setting: Setting, pool: Sequence[Candidate]) -> None:
     closest = (max if is_upper else min)(equals, key=lambda one: one.value)
     holds = closest.value <= limit if is_upper else closest.value >= limit
     is_close = abs(closest.value - limit) <= abs(limit) * _ROOM_OF_A_BOUND
+    is_precise = chance.digits(figure) > 2 or (chance.digits(figure) > 1 and figure.number.step < 1)
+    if holds and is_precise and abs(closest.value - limit) > figure.number.step:
+        return  # "above 98.5%" is worded from a value that is just above it, so this one is not meant
     is_symbol = not figure.before[-1:].isalpha()
     is_beside = is_symbol and setting.is_beside(closest.leaf)
     is_likely = holds and (is_beside or is_close) and not near(search.mention, words.DOUBT - {"above", "below"})

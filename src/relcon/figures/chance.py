@@ -44,7 +44,7 @@ def telling(value: float) -> float:
     """How far a value shows itself to be a result and no setting: 1 for 0.786, a half for 412, none for 60 or 128."""
     if stored_digits(value) < 3 or (value.is_integer() and int(value).bit_count() == 1):
         return 0
-    return 0.5 if value.is_integer() else 1
+    return 0.5 if value.is_integer() and stored_digits(value) < 5 else 1
 
 
 def odds(figure: Figure) -> float:

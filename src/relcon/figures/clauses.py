@@ -28,6 +28,11 @@ def own_phrase(before: str) -> str:
     return re.split(rf"{_PHRASE_END}|\bfrom\b|\b\d[\d.]*", before[-80:])[-1]
 
 
+def closing_phrase(after: str) -> str:
+    """The words that follow a figure and belong to it."""
+    return re.split(rf"{_AFTER_END}|\b\d", after[:60], maxsplit=1)[0]
+
+
 def _pieces(text: str) -> list[str]:
     """Tokens, and a comma for any mark that ends a phrase."""
     parts = re.split(_MARK, re.sub(_SAYS_NOTHING, "", text))

@@ -10,7 +10,7 @@ from math import exp, log
 
 from relcon.figures import chance, formulas, words
 from relcon.figures.addresses import ALL
-from relcon.figures.context import near, says
+from relcon.figures.context import near, pair_of, says
 from relcon.figures.derive import (
     compares,
     deriver,
@@ -38,7 +38,7 @@ _SHOWN, _STATED = 0.5, 0.5  # what an operand gains from being shown, and from b
 _NEARBY = 0.2  # or in the same paragraph, and again in the same section
 _BASELINE = 0.6  # what a pair gains if one of the two is what the figure is compared with
 _UNLIKE = 0.6  # what a pair loses for differing in two ways
-_MOST_ADDED = 12
+_MOST_ADDED, _MOST_ROWS = 12, 100
 _EXPONENT = r"\b(?:a?(?:OR|HR|RR|IRR)|(?i:odds|(?:hazard|risk|rate) ratio))\b\D*$"
 
 
@@ -92,6 +92,11 @@ def _named_pairs(setting: Setting) -> list[tuple[float, Derivation]]:
         for other in (*usable(kin, _PARTNERS), *usable(beside, _PARTNERS), *whole):
             if index.values[other] != index.values[leaf]:
                 pairs[min(leaf, other), max(leaf, other)] = None
+    for x, y in setting.compared[-2:]:  # the same comparison for another row
+        for leaf in dict.fromkeys(best):
+            for other in (index.corner(leaf, x, y), index.corner(leaf, y, x)) if index.are_kin(leaf, x) else ():
+                if other is not None and index.values[other] != index.values[leaf]:
+                    pairs[min(leaf, other), max(leaf, other)] = None
     for stated in setting.stated:
         for other in best:
             if other != stated and index.fields[other].unit.kind == index.fields[stated].unit.kind != "":
@@ -111,6 +116,8 @@ def _signs_of_pair(setting: Setting, one: Derivation, a: int, b: int) -> Signs:
     declines, is_share = near(mention, words.DECLINE, 30), one.formula is formulas.SHARE
     is_part = says(f"{mention.figure.before[-20:]} {mention.figure.after[:12]}", words.PARTS)
     in_points = mention.unit == PERCENT and not mention.figure.number.percent
+    shown, baseline, apart = setting.ledger.shown, compared_with(mention, index), index.words(a) ^ index.words(b)
+    earlier = setting.compared
     return {f"pair: {name}": (first[name] + second[name]) / 2 for name in first} | {
         "pair": 1,
         "pair: both shown": first["shown"] * second["shown"],
@@ -120,7 +127,7 @@ def _signs_of_pair(setting: Setting, one: Derivation, a: int, b: int) -> Signs:
         "pair: same field": float(index.are_kin(a, b)),
         "pair: same record": float(index.groups[a] is index.groups[b]),
         "pair: differs twice": float(_differs_twice(index, a, b)),
-        "pair: has the baseline": float(bool(compared_with(mention, index) & (index.words(a) ^ index.words(b)))),
+        "pair: has the baseline": float(bool(baseline & apart)),
         "pair: share": float(is_share),
         "pair: share not asked for": float(is_share and (compares(mention) or not is_part)),
         "pair: other way": float(one.formula is (formulas.RISE if declines else formulas.FALL))
@@ -128,6 +135,16 @@ def _signs_of_pair(setting: Setting, one: Derivation, a: int, b: int) -> Signs:
         "pair: points for percent": float(
             mention.unit == PERCENT and in_points != (one.formula is formulas.DIFFERENCE)
         ),
+        "pair: one table": float(
+            any(x.table and x.table is y.table for x in shown.get(a, ()) for y in shown.get(b, ()))
+        ),
+        "pair: like the last": float(any(index.corner(a, x, y) == b or index.corner(a, y, x) == b for x, y in earlier)),
+        "pair: shares an operand": float(any(a in pair or b in pair for pair in earlier)),
+        "pair: lacks the baseline": float(bool(baseline) and baseline.isdisjoint(apart)),
+        "pair: has the title's": float(not setting.title.keys().isdisjoint(apart)),
+        "pair: words apart": min(len(apart), 8) / 4,
+        "pair: difference": float(one.formula is formulas.DIFFERENCE),
+        "pair: of speeds": float(near(mention, words.SPEED, 20) and one.a.kind not in ("", "bytes", "percent")),
         "pair: multiple": float(mention.unit == MULTIPLE),
         "pair: in a cell": float(mention.is_value_cell),
     }
@@ -142,6 +159,35 @@ def _tie(setting: Setting, one: Derivation, kind: Kind, certain: bool) -> None:
         one.tie(setting.mention, setting.ledger, *evidence_for(kind, "derived from named sources"))
 
 
+def _extremes(setting: Setting, found: list[tuple[float, Derivation, float]]) -> list[tuple[float, Derivation]]:
+    """In "2 to 7 times faster than B", the least or the greatest of one comparison over all rows."""
+    mention, ledger, index = setting.mention, setting.ledger, setting.search.index
+    if pair_of(mention)[1].joint == "range":
+        choose = max if mention.joint else min
+    elif mention.figure.before.endswith(("up to", "as much as")):
+        choose = max
+    else:
+        return []
+    extremes: list[tuple[float, Derivation]] = []
+    seen: set[tuple[formulas.Formula, int, int]] = set()
+    for score, one, value in found:
+        a, b = one.leaves
+        if a is None or b is None or value < (mention.unit == MULTIPLE) or (one.formula, a, b) in seen:
+            continue
+        alike = [x for x in index.leaves_in[index.fields[a]][:_MOST_ROWS] if _has_the_same_part(index, x, a, b)]
+        pairs = [(x, y) for x in alike if (y := index.corner(x, a, b)) is not None]
+        seen.update((one.formula, *pair) for pair in pairs)
+        rows = [one._replace(a=stored_operand(x, ledger), b=stored_operand(y, ledger)) for x, y in pairs]
+        extremes += [(score, choose(rows, key=lambda row: row.value(mention)))] if len(rows) > 1 else []
+        if len(extremes) == _PARTNERS or len(seen) > _MOST_ROWS * _PARTNERS:
+            break
+    return extremes
+
+
+def _has_the_same_part(index: Index, leaf: int, a: int, b: int) -> bool:
+    return index.are_kin(leaf, a) and index.words(leaf) >= index.words(a) - index.words(b)
+
+
 def _from_pairs(setting: Setting, judge: Judge) -> Iterator[Explanation]:
     mention, index = setting.mention, setting.search.index
     if not formulas_allowed(mention, mention.unit.kind if mention.unit not in (PERCENT, MULTIPLE) else ""):
@@ -151,6 +197,11 @@ def _from_pairs(setting: Setting, judge: Judge) -> Iterator[Explanation]:
     low, high = chance.neighbourhood(mention.figure)
     found = [(score, one, one.value(mention)) for score, one in _named_pairs(setting)]
     like = [(score, value) for score, _, value in found if low <= abs(value) <= high]
+    extremes = _extremes(setting, found)
+    known = {(one.formula, one.leaves) for _, one, _ in found}
+    found += [(score, one, one.value(mention)) for score, one in extremes if (one.formula, one.leaves) not in known]
+    found.sort(key=lambda scored: -scored[0])
+    ends = {(one.formula, one.leaves) for _, one in extremes}
     left = {"states": _WEIGHED, "slip": _WEIGHED, "stale": 0}
     for score, one, value in found:
         a, b = one.a.leaf, one.b.leaf
@@ -163,6 +214,8 @@ def _from_pairs(setting: Setting, judge: Judge) -> Iterator[Explanation]:
             continue
         left[kind] -= 1
         signs = judge.signed(kind, value, _signs_of_pair(setting, one, a, b))
+        signs["pair: end of its range" if (one.formula, one.leaves) in ends else "pair: no end"] = float(bool(ends))
+        signs["pair: results like it"] = log(len({f"{value:.3g}" for _, value in like}) or 1)
         signs["pair: outnamed"] = min(found[0][0] - score, 3)
         signs["pair: as well named"] = log(len({f"{value:.4g}" for other, value in like if other >= score - TIED}) or 1)
         yield Explanation(kind, value, signs, partial(_tie, setting, one, kind))

@@ -103,6 +103,7 @@ class Contexts:
         if not mention.table and says(label_of(mention, self.text).before, words.EXTREMES):
             merge_into(heard, dict.fromkeys(("min", "max"), _SENTENCE))
         merge_into(heard, self.weights(words.MEASURED_IN.get(mention.unit.kind, ""), _CLAUSE))
+        merge_into(heard, self.weights(words.CURRENCIES.get(mention.figure.number.unit or "", ""), _CLAUSE))
         if mention.unit.kind == "multiple":
             heard = merged(heard, self.weights("speedup", 1.0), self.weights("ratio relative factor", _CLAUSE))
         if mention.unit.kind in ("multiple", "percent") and near(mention, words.SPEED, 20):

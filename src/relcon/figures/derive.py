@@ -19,7 +19,9 @@ from relcon.figures.names import words_of
 from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN
 from relcon.figures.search import Search
 
+_BY = r"\bby(?: only| just| about| roughly| nearly| a further)? ?[$€£~]?$"
 _RISK_OWN = 0.25  # the chance of a coincidence that is accepted within a sentence
+_LARGEST_SCORE = 1  # larger values with no unit may be amounts, such as a cost and a revenue
 _NEAR_MISS = 1.25  # a figure within this factor of its sentence's arithmetic was meant to be that
 
 
@@ -27,6 +29,8 @@ def compares(mention: Mention) -> bool:
     is_signed = mention.figure.text[:1] in "+-−" and mention.unit == PERCENT
     is_in_points = mention.unit == PERCENT and not mention.figure.number.percent
     if mention.unit == MULTIPLE or is_signed or is_in_points:
+        return True
+    if re.search(_BY, mention.figure.before[-20:]):
         return True
     if mention.table or mention.unit == PERCENT:
         return near(mention, words.COMPARING, 40)
@@ -113,6 +117,16 @@ def is_of_another_part(mention: Mention, one: Derivation, ledger: Ledger) -> boo
     return not part or part.base != one.a.base
 
 
+def _are_comparable(a: Operand, b: Operand, index: Index) -> bool:
+    """Values with no unit must be counts, or be called alike: a precision is not divided by a recall."""
+    if a.kind != b.kind or a.kind or a.leaf is None or b.leaf is None:
+        return a.kind == b.kind
+    first, second = (index.fields[leaf].name.words for leaf in (a.leaf, b.leaf))
+    are_counts = a.value.is_integer() and b.value.is_integer()
+    are_named_apart = index.fields[a.leaf].name != index.fields[b.leaf].name and set(first).isdisjoint(second)
+    return are_counts or not are_named_apart or max(abs(a.value), abs(b.value)) > _LARGEST_SCORE
+
+
 def from_own_figures(search: Search, neighbours: Sequence[Mention], ledger: Ledger) -> None:
     """Tie a figure that follows from two traced figures of its sentence, or else of its paragraph."""
     mention = search.mention
@@ -126,7 +140,8 @@ def from_own_figures(search: Search, neighbours: Sequence[Mention], ledger: Ledg
             if one.sentence == mention.sentence or (not is_sentence and one.passage == mention.passage)
         )
         operands = [shown_operand(one, ledger) for one in same]
-        found = [one for a, b in permutations(operands, 2) if a.kind == b.kind for one in derivations(a, b)]
+        pairs = [(a, b) for a, b in permutations(operands, 2) if _are_comparable(a, b, ledger.index)]
+        found = [one for a, b in pairs for one in derivations(a, b)]
         fitting = [one for one in found if one.fits(mention) and not belies(mention, one.leaves, ledger.index)]
         fitting = [one for one in fitting if not is_of_another_part(mention, one, ledger)]
         if fitting and not is_sentence and names_a_stored_value(search):
@@ -175,7 +190,8 @@ def against_own_figures(mention: Mention, neighbours: Sequence[Mention], ledger:
     tied = [(a, b) for a, b in pairs if a in ledger.links and b in ledger.links]
     if not tied or near(mention, words.DOUBT - {"previous", "last", "prior", "earlier", "vorjahr", "去年", "上年"}):
         return False
-    found = [one for a, b in tied for one in deriver(mention)(shown_operand(a, ledger), shown_operand(b, ledger))]
+    operands = ((shown_operand(a, ledger), shown_operand(b, ledger)) for a, b in tied)
+    found = [one for a, b in operands if _are_comparable(a, b, ledger.index) for one in deriver(mention)(a, b)]
     shown = float(mention.figure.number.value)
     close = [one for one in found if shown and 1 / _NEAR_MISS < one.value(mention) / shown < _NEAR_MISS]
     slips = [one for one in found if chance.is_slip(mention.figure, one.value(mention))]

@@ -18,31 +18,42 @@ _WAY_AFTER = (
     r"\W*(?:[x×%]|times\b)?\s*(?:as )?(?P<way>[a-z-]+)\b ?(?P<what>(?:[\w-]+ ){0,3}?)(?:than|over|as|vs|$|\W|[a-z])"
 )
 _WAY_BEFORE = r"\b(?P<way>faster|slower)(?P<what>) than (?P<other>[^,;:()]{1,40}) by\D{0,15}$"
+_TIMES_THE = r"\W*(?:[x×]|times)\s+the (?P<what>(?:[\w-]+ ){1,3}?)of (?P<other>[^,;:()]{1,40})"
+_VERBS = "|".join(sorted(words.BEATING | words.TRAILING))
+_BEATS = rf"\b(?P<way>{_VERBS})(?P<what>) (?P<other>[^,;:()]{{1,60}}) by\D{{0,15}}$"
 _MOST_TIMES = 24
 _SAME_RATIO = 1.05
 
 
 def compared_with(mention: Mention, index: Index) -> set[str]:
     """The data's words for the B of "2× faster than B"."""
-    earlier = re.search(_WAY_BEFORE, mention.figure.before)
+    earlier = _said_before(mention) or re.match(_TIMES_THE, mention.figure.after)
     said = earlier["other"] if earlier else (found := re.match(_OTHER, mention.figure.after)) and found[1]
     return set(index.vocabulary.weights(re.split(r" (?:and|but|at|on|for|in|with) ", said)[0])) if said else set()
 
 
+def _said_before(mention: Mention) -> re.Match[str] | None:
+    before = mention.figure.before
+    return (re.search(_WAY_BEFORE, before) or re.search(_BEATS, before)) if " by" in before[-18:] else None
+
+
 def _subject(mention: Mention, index: Index) -> set[str]:
-    return set(index.vocabulary.weights(own_phrase(re.sub(_WAY_BEFORE, "", mention.figure.before))))
+    before, said = mention.figure.before, _said_before(mention)
+    return set(index.vocabulary.weights(own_phrase(before[: said.start()] if said else before)))
 
 
 def _way(mention: Mention) -> tuple[str, str]:
     """The comparative, and what it is said of: `less` and `memory`."""
-    said = re.search(_WAY_BEFORE, mention.figure.before) or re.match(_WAY_AFTER, mention.figure.after)
+    if multiple := re.match(_TIMES_THE, mention.figure.after):
+        return "more" if mention.figure.number.value > 1 else "less", multiple["what"]
+    said = _said_before(mention) or re.match(_WAY_AFTER, mention.figure.after)
     return (said["way"], said["what"]) if said else ("", "")
 
 
 def belies(mention: Mention, leaves: tuple[int | None, int | None] | None, index: Index) -> bool:
     """Whether a comparison of two leaves is said of other things, or the wrong way round."""
     (way, what), (a, b) = _way(mention), leaves or (None, None)
-    is_said = way in words.FASTER | words.SLOWER | words.MORE | words.LESS
+    is_said = way in words.FASTER | words.SLOWER | words.MORE | words.LESS | words.BEATING | words.TRAILING
     if not is_said or a is None or b is None or min(index.values[a], index.values[b]) < 0:
         return False
     other, first, second = compared_with(mention, index), index.words(a), index.words(b)
@@ -69,6 +80,8 @@ def _says_more(way: str, what: str, kind: str, named: set[str]) -> bool | None:
         )
         is_time = kind == "time" or (not kind and not spelt(words.DURATIONS | words.SLOWER).isdisjoint(named))
         return (way in words.FASTER) == is_rate if is_rate != is_time else None
+    if way in words.BEATING | words.TRAILING:
+        return way in words.BEATING if not spelt(words.MERITS).isdisjoint(named) else None
     return way in words.MORE if not what or not named.isdisjoint(words_of(what)) else None
 
 

@@ -34,15 +34,23 @@ class Editions:
         stage = words.LATEST if is_latest else words.EARLIER
         if not spelt(stage).isdisjoint(index.words(leaf)):
             return False  # such as `final_loss`, which every run has
+        others, own = self._others(leaf), self._ages[path]
+        return bool(others) and (own < max(others) if is_latest else own > max(others))
+
+    def is_superseded(self, leaf: int) -> bool:
+        age = self._ages.get(self._index.groups[leaf].path)
+        return age is not None and (age[0] < 0 or age < max(self._others(leaf), default=age))
+
+    def _others(self, leaf: int) -> list[tuple[int, tuple[str, ...]]]:
+        """The ages of the editions in which it has another value."""
+        index, path = self._index, self._index.groups[leaf].path
         place, kind = index.groups[leaf].address.removeprefix(path), _kind(path)
-        others = [
+        return [
             self._ages[group.path]
             for other in index.leaves_in[index.fields[leaf]][:_MOST_COMPARED]
             if (group := index.groups[other]).path in self._ages and index.values[other] != index.values[leaf]
             if _kind(group.path) == kind and group.address.removeprefix(group.path) == place
         ]
-        own = self._ages[path]
-        return bool(others) and (own < max(others) if is_latest else own > max(others))
 
 
 def _kind(path: str) -> set[str]:

@@ -57,6 +57,7 @@ def _is_inside_name(before: str, text: str, after: str, written: Written) -> boo
     head = "" if after.startswith(" ") else re.split(r"[\s)），。]", after, maxsplit=1)[0]
     if tail:
         is_attached = re.search(rf"(?:[{_LETTER}_^@]|[{_LETTER}]\d*[-‑]|[_^][{{(]-?|\\frac\{{|\}}\{{)\Z", tail)
+        is_attached = is_attached and not re.search(r"\d-in-\Z", tail)  # a 1-in-50 event
         if is_attached and not re.search(r"\\[a-z]+\Z", tail) and not text.startswith(("−", "+")):
             return True
         if re.search(rf"[{_LETTER}]\w*/\Z", tail) and text.isdecimal():
@@ -84,7 +85,7 @@ def _numbers_something(block: str, written: Written, before: str, after: str, is
             is_everyday = name in ("no", "level", "release", "part", "line", "lines", "pages", "note", "item", "sec")
             return label[1][0].isupper() or not is_everyday
         if name in words.VERSIONED and not label[2]:
-            return True
+            return label[1] not in ("node", "go", "rust") or not text.isdecimal()  # also everyday words
     line_start = before.rpartition("\n")[2].strip(" \t#*-") == "" and (written.start < _NEAR or "\n" in before)
     if line_start and (is_heading or before.lstrip().startswith("#")):
         return re.match(r"[.):、]|\s+[^a-z\s]", after) is not None and len(text.partition(".")[0]) <= 2

@@ -20,8 +20,11 @@ from relcon.figures.records import Cell, Figure, Interval, Relation
 from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN, Unit, magnified, unit_for, unit_of
 
 _AROUND = 200  # characters kept on each side of a figure
+_BESIDE = 6
 _LIST_ITEMS = 12  # how many blocks a line that ends in a colon introduces
 _BLOCK = r"(?:[^\n\x1c-\x1f\v\f]++|\n(?!\n))++"
+_DENIAL = r"(?i)(?:\b(?:never|not|no|none|nor|neither|nothing)|n['’]t)(?: (?!and\b|but\b|only\b)[^\W\d]+){1,6}$"
+_DENIED: dict[Relation, Relation] = {"<": ">=", ">": "<="}  # "never takes more than 5" is "at most 5"
 _SENTENCE_END = (
     r"(?=[.!?])(?<!\bvs)(?<!\bal)(?<!\.[a-z])(?<!approx)(?<!\bca)(?<!\bMio)(?<!\bMrd)[.!?]\s+(?![a-z])|[。！？]"
 )
@@ -54,6 +57,14 @@ class Mention:
     @property
     def end(self) -> int:
         return self.figure.start + len(self.figure.text)
+
+    def beside(self) -> Iterator[Mention]:
+        """The nearest other figures of its sentence."""
+        for side in ("previous", "next"):
+            other = self
+            for _ in range(_BESIDE):
+                if other := other and getattr(other, side):
+                    yield other
 
     @property
     def is_value_cell(self) -> bool:
@@ -110,6 +121,13 @@ def _relation_before() -> re.Pattern[str]:
     return re.compile(rf"(?<![-=])(?:{groups})[\s$€£¥]*\Z", re.IGNORECASE)
 
 
+def _relation(before: str) -> Relation:
+    cue = _relation_before().search(before[-20:])
+    relation = cast(Relation, list(words.RELATIONS)[cue.lastindex - 1] if cue and cue.lastindex else "=")
+    is_worded = relation in _DENIED and before[-1:].isalpha()
+    return _DENIED[relation] if is_worded and re.search(_DENIAL, before[-60:]) else relation
+
+
 class _Finder:
     def __init__(self, document: Document, first_table: int) -> None:
         self._document = document
@@ -160,11 +178,10 @@ class _Finder:
         start, end = passage.start + written.start, passage.start + written.end
         before = marks.squeeze(text[max(sentence[0], start - _AROUND) : start])
         after = marks.squeeze(text[end : min(sentence[1], end + _AROUND)])
-        cue = _relation_before().search(before[-20:])
-        relation = cast(Relation, list(words.RELATIONS)[cue.lastindex - 1] if cue and cue.lastindex else "=")
+        relation = _relation(before)
         if relation == "=" and re.match(r"\+(?![\d/-]| \d)", text[end : end + 3]):
             relation = ">="
-        unit = _unit(number, after)
+        unit = _unit(number, before, after)
         stop = passage.start + written.stop if unit != PLAIN or number.unit else end
         place, zeros = None, 0
         if cell:
@@ -230,9 +247,13 @@ def _leaves_out_its_unit(figure: Figure) -> bool:
     return bool(is_contrast) and not figure.after[:1].isalpha()
 
 
-def _unit(number: Number, after: str) -> Unit:
+def _unit(number: Number, before: str, after: str) -> Unit:
     if number.percent:
         return PERCENT
+    if "factor of" in before and re.search(r"\ba factor of(?: \w+)?$", before):
+        return MULTIPLE
+    if after.startswith("times") and number.step >= 1 and not _compares(after):
+        return PLAIN  # ran it 20 times
     if re.match(r"(?:[×xX]|\\times)(?![A-Za-z]| ?\d)|times\b|-?(?:fold|fach|mal)|倍", after):
         return MULTIPLE if number.step < 1 or not after.startswith("-fold") else PLAIN
     if re.match(r"pp\b|percentage.points?|points? (?:above|below|higher|lower|over)|Prozent|个百分点", after):
@@ -245,6 +266,15 @@ def _unit(number: Number, after: str) -> Unit:
     if rate := re.match(r"([^\W\d]+) (?:per|an?) (second|minute|hour)", after):
         return unit_of(f"{rate[1]}/{rate[2]}") or PLAIN
     return unit_of(number.word) or unit_of(number.unit or "") or (unit_of("¢") if after[:1] == "¢" else None) or PLAIN
+
+
+def _compares(after: str) -> bool:
+    following = after.split()[1:2]
+    return (
+        bool(following)
+        and re.match(r"as$|the$|that$|its$|our$|their$|what$|[A-Z]|\w+(?:er|re|ss|se|'s)\b(?<!after)", following[0])
+        is not None
+    )
 
 
 def _interval(number: Number, relation: Relation, column_zeros: int | None) -> Interval:

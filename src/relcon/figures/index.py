@@ -180,6 +180,15 @@ class Index:
         first, last = bisect_left(sizes, low), bisect_right(sizes, high)
         return order[first : last : (last - first - 1) // most + 1 or 1], last - first
 
+    @cached_property
+    def _stored_sizes(self) -> list[float]:
+        pairs = zip(self.values, self.fields, strict=True)
+        return sorted([abs(value) for value, field in pairs if not field.aggregate and not field.is_member])
+
+    def stored_between(self, low: float, high: float) -> int:
+        """How many values that the data itself names have a size in a range."""
+        return bisect_right(self._stored_sizes, high) - bisect_left(self._stored_sizes, low)
+
     def as_summary(self, leaf: int, function: str) -> Iterator[int]:
         """The leaves that hold one run's value again, as the least or the greatest of some named set of runs."""
         size, own = abs(self.values[leaf]), self.fields[leaf]

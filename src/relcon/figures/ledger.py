@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+from math import isclose
 from typing import NamedTuple
 
 from relcon.figures import chance
@@ -17,8 +18,10 @@ from relcon.figures.records import Evidence, Expression, Figure, Tie
 from relcon.figures.scales import scaled
 from relcon.figures.search import Candidate
 from relcon.figures.sources import Sources
-from relcon.figures.wording import Wording
+from relcon.figures.wording import Footing, Wording
 from relcon.model.errors import InputError
+
+_QUOTED = 2  # so many results from one file show that a document reports on it
 
 
 class Link(NamedTuple):
@@ -54,6 +57,10 @@ class Ledger:
         self.operands: dict[Mention, tuple[int | None, int | None]] = {}  # the leaves behind a comparison
         self._ordered: dict[tuple[Expression, ...], list[Decimal]] = {}
         self._by_digits: dict[str, list[int]] = {}
+        self.sure_slips: set[Mention] = set()  # whose digits and surroundings leave hardly another explanation
+        self.texts: Counter[tuple[str, str]] = Counter()  # how often each document's sentences show the same digits
+        self.tied_in_prose: Counter[str] = Counter()
+        self.in_prose: Counter[str] = Counter()
         self.quoted: dict[tuple[str, str], float] = defaultdict(float)  # the results that a document takes from a file
 
     def tie_leaf(self, mention: Mention, found: Candidate, *evidence: Evidence, certain: bool = True) -> None:
@@ -74,13 +81,15 @@ class Ledger:
         except InputError:
             return  # such as the mean of a column that also holds words
         fits = figure.interval.holds(tie.expected)
-        if certain and not self._is_borne_out(mention, base, leaf, fits, evidence):
+        is_anothers = not fits and self._is_stated_beside(mention, float(tie.expected))
+        if certain and (is_anothers or not self._is_borne_out(mention, base, leaf, fits, evidence)):
             tie = tie._replace(certain=False)
         self.ties[mention] = tie
         self.links.pop(mention, None)
         if not tie.certain or figure.is_doubtful:
             return
         self.links[mention] = Link(base, factor, float(tie.expected), leaf, fits)
+        self.tied_in_prose[figure.path] += fits and not mention.table
         if fits and leaf is not None:
             self._show(mention, leaf)
         elif fits and None not in figure.interval:
@@ -102,6 +111,11 @@ class Ledger:
         if chance.digits(figure) > 2:
             self.quoted[figure.path, group.path] += chance.telling(self.index.values[leaf])
 
+    def _is_stated_beside(self, mention: Mention, value: float) -> bool:
+        """In "99.87%, up from 99.82%", the value that the first figure states is not what the second means."""
+        right = filter(self.is_right, mention.beside())
+        return not mention.table and any(isclose(self.links[one].value, value) for one in right)
+
     def _is_borne_out(
         self, mention: Mention, base: Expression, leaf: int | None, fits: bool, evidence: tuple[Evidence, ...]
     ) -> bool:
@@ -113,7 +127,9 @@ class Ledger:
         # A paragraph that gives a value, and then another in other words, sets the two side by side.
         showing = self.shown.get(leaf, ()) if leaf is not None else ()
         is_known = "same record" in evidence or any(one.passage != mention.passage for one in showing)
-        return "own arithmetic" in evidence or self.wording.may_blame(mention, base, leaf, is_known)
+        is_quoted = leaf is not None and self.quoted[mention.figure.path, self.index.groups[leaf].path] >= _QUOTED
+        footing: Footing = "sure" if is_quoted and mention in self.sure_slips else "known" if is_known else "new"
+        return "own arithmetic" in evidence or self.wording.may_blame(mention, base, leaf, footing)
 
     def doubt(self, mention: Mention) -> None:
         self.ties[mention] = self.ties[mention]._replace(certain=False)

@@ -17,12 +17,14 @@ from relcon.figures.find import Mention
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import word_of
 from relcon.figures.records import Evidence
+from relcon.figures.rivals import SAID, rivalry
 from relcon.figures.scales import MULTIPLE, PERCENT
-from relcon.figures.search import FULLY, OUTNAMED_BY_KIN, PARTLY, Candidate, Search
+from relcon.figures.search import FULLY, PARTLY, TIED, Candidate, Search
 from relcon.figures.signs import Setting, is_ratio
 from relcon.figures.spreads import is_spread
 from relcon.figures.weighing import (
     SURE_AT_FIRST,
+    SURE_OF_A_SLIP,
     SURE_TO_BLAME,
     SURE_TO_TRACE,
     WORTH_A_HINT,
@@ -36,46 +38,9 @@ from relcon.figures.weighing import (
 
 Turn = Literal["leaves", "all", "last"]  # what is weighed: at first only a leaf that plainly gives the figure is taken
 
-_OUTNAMED = 0.9  # by how much a rival of another field must score higher
-# How near the words that tell a rival apart must stand: in the sentence, and nearer than the other leaf's.
-_SAID, _NEARER, _PLAINLY_NEARER = 0.45, 0.2, 0.6
-_CERTAIN_HIT = 4  # rows of a column that give a figure by chance, if all are of its size
-_FAR_BEHIND = 1.5  # a leaf that scores so much lower than another of its kind needs more than its names
+_FAR_BEHIND = 2.5  # a leaf that scores so much lower than another of its kind needs more than its names
 _NEIGHBOURS, _RECENT = 8, 100
 _MOST: dict[Kind, int] = {"states": 6, "slip": 5, "stale": 2}  # the best-named leaves of each kind that are weighed
-
-
-def _rivalry(search: Search, hit: Candidate, setting: Setting) -> float:
-    """How much nearer than the hit's the words stand that name a better leaf, which gives something else."""
-    index = search.index
-    for rival in search.named:
-        lead = rival.score - hit.score
-        if lead <= OUTNAMED_BY_KIN:
-            break
-        field = index.fields[rival.leaf]
-        is_lesser = field.aggregate and not field.is_tabled and not index.fields[hit.leaf].aggregate
-        if rival.fits or field.is_key or is_lesser or setting.is_taken(rival.leaf):
-            continue
-        theirs, own = search.apart(rival.leaf, hit.leaf)
-        if theirs < max(_SAID, own + _NEARER):
-            continue
-        is_summed_up = index.fields[hit.leaf].aggregate and index.fields[hit.leaf].steps == field.steps
-        if is_summed_up or index.are_kin(rival.leaf, hit.leaf):
-            return theirs - own
-        if search.quantity(rival.leaf) >= max(FULLY, search.quantity(hit.leaf) + PARTLY):
-            is_beside, is_like = index.groups[rival.leaf] is index.groups[hit.leaf], search.is_like_in_size(rival)
-            if (is_beside and (is_like or own > 0)) or (is_like and lead > _OUTNAMED):
-                return theirs - own
-    return 0
-
-
-def _is_bound_to_occur(search: Search, leaf: int, signs: Signs) -> bool:
-    """Whether it is one of so many rows, or summaries of some, that one gives the figure, and nothing picks it."""
-    if signs["summary not asked for"] and signs["summary of some rows"] and not signs["field shown"]:
-        return chance.digits(search.figure) < 4
-    if signs["shown"] or signs["record in sentence"] or signs["row said"] or signs["names its row"]:
-        return False
-    return chance.odds(search.figure) * len(search.index.leaves_in[search.index.fields[leaf]]) > _CERTAIN_HIT
 
 
 def _is_one_for_several(search: Search, leaf: int) -> bool:
@@ -97,7 +62,7 @@ def _may_be_source(search: Search, leaf: int) -> bool:
     names = [name.words for name in search.index.groups[leaf].names]
     if field.aggregate and (("no",) in names or ("fals",) in names) and not near(search.mention, words.NEGATIONS):
         return False  # the rows that say no to a word are not what that word stands for
-    if search.mention.unit == MULTIPLE and chance.digits(search.figure) < 3 and not is_ratio(search.index, leaf):
+    if search.mention.unit == MULTIPLE and chance.digits(search.figure) < 2 and not is_ratio(search.index, leaf):
         return False
     if _is_one_for_several(search, leaf):
         return False
@@ -149,9 +114,10 @@ def _from_leaves(setting: Setting, judge: Judge, pool: Sequence[Candidate], kind
             continue
         signs = judge.signed(kind, one.value, setting.of_leaf(one))
         if kind == "states":
-            signs["states: better named rival"] = rivalry = _rivalry(search, one, setting)
-            if rivalry >= _PLAINLY_NEARER or _is_bound_to_occur(search, one.leaf, signs) or _is_anothers(setting, one):
+            rival = rivalry(setting, one)
+            if rival.is_decisive or _is_anothers(setting, one):
                 continue
+            signs["states: better named kin" if rival.is_kin else "states: better named rival"] = rival.lead
         found.append(Explanation(kind, one.value, signs, partial(_tie_leaf, setting, one, kind, signs)))
     return found
 
@@ -207,27 +173,37 @@ def _repeats_a_result(setting: Setting, pool: Sequence[Candidate]) -> bool:
     """Whether its paragraph rightly shows the same digits, or a sentence does and no name here speaks against it."""
     search = setting.search
     return chance.digits(search.figure) > 2 and any(
-        first.passage == search.mention.passage or _rivalry(search, one, setting) < _PLAINLY_NEARER
+        first.passage == search.mention.passage or not rivalry(setting, one).is_decisive
         for one in pool
         for first in (setting.ledger.shown.get(one.leaf, ()) if one.fits else ())
         if not first.table
     )
 
 
-def _named_exactly(search: Search) -> Candidate | None:
-    """A precise figure needs no weighing if its sentence says all of a leaf's names, and no other word of the data."""
-    if chance.digits(search.figure) < 4 or not search.hits or search.mention.unit == MULTIPLE:
+def _named_exactly(search: Search, ledger: Ledger) -> Candidate | None:
+    """A figure needs no weighing if its sentence says all of a leaf's names, and no other word of the data.
+
+    A short one must also name no other leaf as well.
+    """
+    if not search.hits or search.mention.unit == MULTIPLE:
         return None
     hit, index = search.hits[0], search.index
-    is_said = search.quantity(hit.leaf) >= FULLY and not search.unsaid_row(hit.leaf)
-    others = (word for word, weight in search.weights.items() if weight >= _SAID and word not in index.words(hit.leaf))
-    return hit if is_said and not any(others) and _may_be_source(search, hit.leaf) else None
+    is_row_said = not index.groups[hit.leaf].parent or not search.unsaid_row(hit.leaf)
+    is_said = is_row_said and search.quantity(hit.leaf) >= FULLY
+    others = (word for word, weight in search.weights.items() if weight >= SAID and word not in index.words(hit.leaf))
+    if not is_said or any(others) or not _may_be_source(search, hit.leaf):
+        return None
+    if chance.digits(search.figure) > 3:
+        return hit
+    is_alone = all(one.fits or one.score < hit.score - TIED for one in search.named)
+    is_labelled = search.quantity(hit.leaf) == 1 and not search.mention.table and None not in search.figure.interval
+    return hit if is_alone and is_labelled and not ledger.wording.modifies(search.mention, hit.leaf) else None
 
 
 def match(search: Search, ledger: Ledger, neighbours: Sequence[Mention], turn: Turn) -> bool:
     """Says whether the figure waits for the last turn, which knows the sources of more figures."""
     mention, is_bound = search.mention, None in search.figure.interval
-    if (hit := _named_exactly(search)) and ledger.gives(mention, hit):
+    if (hit := _named_exactly(search, ledger)) and ledger.gives(mention, hit):
         ledger.tie_leaf(mention, hit, "names agree")
         return False
     setting, judge = Setting(search, ledger, neighbours), Judge(search.figure)
@@ -238,7 +214,7 @@ def match(search: Search, ledger: Ledger, neighbours: Sequence[Mention], turn: T
     explanations += _against(setting, judge, pool)
     if turn != "leaves" and not is_bound:
         explanations += [*_from_repeats(setting, judge), *comparisons_for(setting, judge)]
-    stated, slip = weighed(explanations, setting.of_elsewhere(), judge.step)
+    stated, slip = weighed(explanations, setting.of_elsewhere(turn != "leaves"), judge.step)
     if stated.share >= (SURE_AT_FIRST if turn == "leaves" else SURE_TO_TRACE):
         stated.tie(lambda: mention in ledger.ties)
     if turn == "leaves" or mention in ledger.ties:
@@ -252,6 +228,7 @@ def match(search: Search, ledger: Ledger, neighbours: Sequence[Mention], turn: T
     elif stated.share < WORTH_A_HINT and not _repeats_a_result(setting, pool):
         # Any count below ten is one digit from any other.
         if slip.share >= SURE_TO_BLAME and (chance.digits(search.figure) > 1 or judge.step < 1):
+            ledger.sure_slips.update([mention] if slip.share >= SURE_OF_A_SLIP else [])
             slip.tie(lambda: mention in ledger.links)
         if mention not in ledger.links:
             blame_by_wording(setting, pool)
@@ -266,7 +243,7 @@ def stands_alone(search: Search, hit: Candidate, ledger: Ledger) -> bool:
     setting, judge = Setting(search, ledger, ()), Judge(search.figure)
     if not (explanations := _from_leaves(setting, judge, [hit], "states")):
         return False
-    stated, _ = weighed(explanations + _against(setting, judge, search.named), setting.of_elsewhere(), judge.step)
+    stated, _ = weighed(explanations + _against(setting, judge, search.named), setting.of_elsewhere(False), judge.step)
     return stated.share >= SURE_TO_TRACE
 
 

@@ -15,7 +15,7 @@ from relcon.figures.context import near, pair_of, says
 from relcon.figures.find import Mention
 from relcon.figures.index import PORTION, Field, Group, Index
 from relcon.figures.names import Weights, spelt
-from relcon.figures.scales import PERCENT, PLAIN, Unit, factors
+from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN, Unit, factors
 
 # Bounds on the work for one figure, whatever the size of the data.
 _MOST_BY_VALUE, _MOST_CALLED, _MOST_LEAVES = 40, 200, 40
@@ -50,6 +50,17 @@ class Candidate(NamedTuple):
 @lru_cache(maxsize=4096)
 def _scales(shown: Unit, stored: Unit, in_table: bool) -> Scales:
     return tuple((factor, float(factor)) for factor in factors(shown, stored, in_table))
+
+
+def _implied_unit(mention: Mention) -> Unit | None:
+    """A sentence may give a unit once: "9.04 ms, sd 0.47", or "51.3 against 37.9 ms"."""
+    if mention.unit != PLAIN or mention.table or mention.figure.number.step >= 1:
+        return None
+    other = mention.previous
+    while other and other.unit == PLAIN:
+        other = other.previous
+    other = other or mention.next
+    return other.unit if other and other.unit not in (PLAIN, MULTIPLE) else None
 
 
 class Hearing:
@@ -204,6 +215,11 @@ class Search(Hearing):
         self._scales: dict[Field, Scales] = {}
         # `77.2 mIoU` may be a share of 0.772, and a cell may leave its unit to the caption.
         self._may_lack_unit = mention.is_value_cell or (self.figure.number.step < 1 and chance.digits(self.figure) > 2)
+        self._implied = _implied_unit(mention)
+
+    def _scales_for(self, stored: Unit) -> Scales:
+        own = _scales(self.mention.unit, stored, self._may_lack_unit)
+        return tuple(dict.fromkeys(own + _scales(self._implied, stored, False))) if self._implied else own
 
     @cached_property
     def may_drop_sign(self) -> bool:
@@ -211,7 +227,7 @@ class Search(Hearing):
 
     def _factors(self, field: Field) -> Scales:
         if (found := self._scales.get(field)) is None:
-            allowed = _scales(self.mention.unit, field.unit, self._may_lack_unit)
+            allowed = self._scales_for(field.unit)
             if field.unit.kind and not self.mention.unit.kind and is_currency(self.figure.number.unit or ""):
                 allowed = ()  # $1,100 per kW is no number of kW
             elif field.aggregate == "count" or (field.is_key and not field.unit.kind):
@@ -266,7 +282,7 @@ class Search(Hearing):
 
     @cached_property
     def _multiples(self) -> list[float]:
-        scales = (one for unit in self.index.units for one in _scales(self.mention.unit, unit, self._may_lack_unit))
+        scales = (one for unit in self.index.units for one in self._scales_for(unit))
         return list(dict.fromkeys(multiple for _, multiple in scales))
 
     @cached_property

@@ -2,31 +2,40 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from math import log
 
 from relcon.figures import chance, words
+from relcon.figures.clauses import closing_phrase, own_phrase
 from relcon.figures.context import near, pair_of, says
 from relcon.figures.derive import compares
 from relcon.figures.find import Mention
 from relcon.figures.index import PORTION, Group, Index
 from relcon.figures.ledger import Ledger
-from relcon.figures.names import spelt, words_of
+from relcon.figures.names import Weights, spelt, words_of
 from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN
 from relcon.figures.search import TIED, Candidate, Search
 from relcon.figures.spreads import spread_words
 from relcon.figures.weighing import Signs
 
 _MOST_BESIDE = 80  # leaves of a neighbour's record
-_MOST_FELLOWS = 30
+_MOST_FELLOWS = 60
 _SAME_VALUE = 1e-4
+_EARLIER_VALUE = r"(?:\b(?:up|down)|%|\d) from ?[$€£]?$"
+_CERTAIN_HIT = 2  # rows of a column that give a figure by chance, if all are of its size
 
 
 def nearest_words(mention: Mention) -> set[str]:
     figure = mention.figure
     return set(words_of(f"{figure.before[-50:]} {figure.after[:30]} {mention.row_label} {mention.heading}"))
+
+
+def _label(mention: Mention) -> str:
+    return f"{own_phrase(mention.figure.before)} {closing_phrase(mention.figure.after)}"
 
 
 def is_ratio(index: Index, leaf: int) -> bool:
@@ -43,13 +52,14 @@ class Setting:
         self.nearby: list[int] = []  # by its paragraph, or its column
         self._scales: dict[str, Fraction] = {}  # by which its sentence shows each field in its unit
         self._taken: list[float] = []
-        operands: list[int] = []  # of the comparisons in its paragraph
+        self.compared: list[tuple[int, int]] = []  # by the other comparisons in its paragraph
         for other in neighbours:
             if other is mention or other.table is not mention.table or other not in ledger.links:
                 continue
             is_in_paragraph = other.at[1] == mention.at[1] if mention.table else other.passage == mention.passage
             if (leaf := ledger.leaf(other)) is None:
-                operands += [one for one in ledger.operands.get(other, ()) if one is not None and is_in_paragraph]
+                a, b = ledger.operands.get(other, (None, None))
+                self.compared += [(a, b)] if a is not None and b is not None and is_in_paragraph else []
             elif other.at[0] == mention.at[0] if mention.table else other.sentence == mention.sentence:
                 self.stated.append(leaf)
                 self._scales |= (
@@ -58,7 +68,9 @@ class Setting:
                 self._taken += [index.values[leaf]] if not _restates(mention, other) else []
             elif is_in_paragraph:
                 self.nearby.append(leaf)
-        self.nearby += operands
+        self.nearby += chain.from_iterable(self.compared)
+        self.beside = [one for one in neighbours if one is not mention and one.sentence == mention.sentence]
+        self._paragraph = [one for one in neighbours if one is not mention and one.passage == mention.passage]
         self._echoes: dict[str, float] = {}
 
     def leaves(self) -> list[int]:
@@ -103,6 +115,18 @@ class Setting:
         value = self.search.index.values[leaf]
         return any(abs(value - other) <= abs(other) * _SAME_VALUE for other in self._taken)
 
+    @cached_property
+    def _other_labels(self) -> set[str]:
+        """The data's words in the phrases of the sentence's other figures of this kind, and not in this one's."""
+        mention, weights = self.mention, self.search.index.vocabulary.weights
+        alike = (one for one in self.beside if one.unit.kind == mention.unit.kind and one not in pair_of(mention))
+        said = {word for one in alike for word in weights(_label(one))}
+        return said - weights(_label(mention)).keys() if said else said
+
+    def is_in_another_label(self, leaf: int, rival: int) -> bool:
+        index = self.search.index
+        return not self._other_labels.isdisjoint(index.words(leaf) - index.words(rival))
+
     def _echo(self, label: str) -> float:
         """How much of a table's label the sentence repeats."""
         if label not in self._echoes:
@@ -115,6 +139,8 @@ class Setting:
         return {
             "same words nearby": min(len(self._nearest & nearest_words(first)), 3) / 3,
             "same unit shown": float(first.unit == self.mention.unit != PLAIN),
+            "same step shown": float(first.figure.number.step == self.mention.figure.number.step),
+            "shown in a sentence": float(not first.table),
             "label of its cell": (self._echo(first.row_label) + self._echo(first.heading)) / 2,
         }
 
@@ -152,22 +178,32 @@ class Setting:
             "record shown": float(row is not None),
             "field shown": float(column is not None),
             "file quoted": min(ledger.quoted.get((search.figure.path, group.path), 0), 2) / 2,
+            "file never quoted": float((search.figure.path, group.path) not in ledger.quoted),
+            "earlier edition": float(ledger.wording.editions.is_superseded(leaf)),
+            "named in the title": float(
+                not self.title.keys().isdisjoint(word for name in names for word in name.words)
+            ),
             "label of its row": self._echo(row.row_label) if row else 0,
             "heading of its column": self._echo(column.heading) if column else 0,
         }
 
+    @cached_property
+    def title(self) -> Weights:
+        return self.search.index.vocabulary.weights(" ".join(self.mention.passage.headings[:1]))
+
     def _fellow(self, found: Candidate, leaves: Sequence[int]) -> float:
         """How unlikely it is that an open figure beside this one is among some leaves, if it is."""
-        values, factor = self.search.index.values, float(found.factor)
-        for (low, high), odds in self._open if len(leaves) <= _MOST_FELLOWS else ():
-            if any(low <= values[leaf] * factor <= high for leaf in leaves if leaf != found.leaf):
-                return min(max(-log(odds * len(leaves)), 0), 5) / 5
-        return 0
+        if not self._open or len(leaves) > _MOST_FELLOWS:
+            return 0
+        stored, factor = self.search.index.values, float(found.factor)
+        values = [stored[leaf] * factor for leaf in leaves if leaf != found.leaf]
+        met = (odds for (low, high), odds in self._open if any(low <= value <= high for value in values))
+        return min(sum(max(-log(odds * len(leaves)), 0) for odds in met), 7) / 5
 
     @cached_property
     def _open(self) -> list[tuple[tuple[float, float], float]]:
         mention = self.mention
-        beside = (one for one in (mention.previous, mention.next) if one and one not in self.ledger.links)
+        beside = (one for one in self.beside if one not in self.ledger.links)
         alike = (one.figure for one in beside if one.figure.text != mention.figure.text)
         return [(chance.span(figure), chance.odds(figure)) for figure in alike]
 
@@ -177,7 +213,7 @@ class Setting:
         is_whole, is_bare = index.values[leaf].is_integer(), unit == PLAIN and search.figure.number.step >= 1
         is_range = pair_of(mention)[1].joint == "range"
 
-        column = self.ledger.fields_shown.get(field)
+        column, size = self.ledger.fields_shown.get(field), abs(index.values[leaf])
         is_beside = self.is_beside(leaf)
         signs = self.of_place(leaf) | {
             "outnamed": min(max(self._best_score - found.score, 0), 3),
@@ -205,6 +241,15 @@ class Setting:
             "one of many keys": float(field.is_key and group.siblings > _MOST_BESIDE / 2),
             "fellow in its column": self._fellow(found, index.leaves_in[field]),
             "fellow in its record": self._fellow(found, group.leaves),
+            "sum of counts": float(field.aggregate == "sum" and is_whole and is_bare),
+            "bound to occur": float(self._is_bound_to_occur(leaf)),
+            "stored values like it": log(1 + index.stored_between(size / 1.2, size * 1.2)) * (not field.aggregate),
+            "row of another label": float(any(not self._other_labels.isdisjoint(one.words) for one in group.names)),
+            "field of another label": float(not self._other_labels.isdisjoint(field.name.words)),
+            "name in its label": max(search.weights.get(word, 0) for word in ("", *index.words(leaf))) // 0.85,
+            "setting": float(chance.telling(index.values[leaf]) == 0),
+            "another unit than shown": float(_is_in_another_unit(column, mention)),
+            "counts something else": float(unit.kind == field.unit.kind == "" and self._is_counting(leaf)),
             "taken": float(self.is_taken(leaf)),
             "record's neighbour in sentence": float(any(_are_close(index.groups[one], group) for one in self.stated)),
             "file in sentence": float(any(index.groups[one].path == group.path for one in self.stated)),
@@ -214,16 +259,46 @@ class Setting:
             return signs | sorted(echoes, key=lambda one: -sum(one.values()))[0]
         return signs
 
+    def _is_counting(self, leaf: int) -> bool:
+        """Whether the word after the figure names a field, and the leaf is of another: 37 `patients`."""
+        index, said = self.search.index, words_of(self.mention.figure.number.word)
+        return any(word in index.fields_called and word not in index.words(leaf) for word in said)
+
+    def _is_bound_to_occur(self, leaf: int) -> bool:
+        """Whether it is one of so many rows that one gives the figure, and nothing picks it."""
+        search = self.search
+        is_crowded = chance.odds(search.figure) * len(search.index.leaves_in[search.index.fields[leaf]]) > _CERTAIN_HIT
+        return (
+            is_crowded and leaf not in self.ledger.shown and not self.is_beside(leaf) and search.unsaid_row(leaf) == 1
+        )
+
     @cached_property
     def _compares(self) -> bool:
         return compares(self.mention)
 
-    def of_elsewhere(self) -> Signs:
+    def of_elsewhere(self, with_comparisons: bool) -> Signs:
         """For a source that is not among the candidates, or none at all."""
-        mention, figure = self.mention, self.search.figure
+        mention, figure, ledger = self.mention, self.search.figure, self.ledger
+        tied = sum(map(ledger.is_right, self._paragraph))
         low, high = chance.neighbourhood(figure)
         return {
             "elsewhere: compares": float(self._compares),
+            "elsewhere: only leaves": float(not with_comparisons),
+            "elsewhere: only leaves, and compares": float(not with_comparisons and self._compares),
+            "elsewhere: document traced": (ledger.tied_in_prose[figure.path] + 1) / (ledger.in_prose[figure.path] + 3),
+            "elsewhere: paragraph traced": (tied + 0.5) / (len(self._paragraph) + 1),
+            "elsewhere: said again": float(ledger.texts[figure.path, figure.text] > 1 and chance.digits(figure) > 1),
+            "elsewhere: set-up": float(says(" ".join(mention.passage.headings[1:]), words.SET_UP)),
+            "elsewhere: names nothing": 1 - min(max(self._best_score, 0), 2) / 2,
+            "elsewhere: unit": float(mention.unit.kind not in ("", "percent", "multiple")),
+            "elsewhere: multiple": float(mention.unit == MULTIPLE),
+            "elsewhere: earlier value": float(re.search(_EARLIER_VALUE, figure.before[-25:]) is not None),
+            "elsewhere: interval": float(says(pair_of(mention)[0].figure.before[-25:], words.INTERVALS)),
+            "elsewhere: aim": float(near(mention, words.AIMS | words.STANDARDS, 22)),
+            "elsewhere: cited": float(near(mention, words.CITED | words.REPORTING, 90)),
+            "elsewhere: unrealised": float(near(mention, words.UNREALISED, 70)),
+            "elsewhere: money": float(figure.number.unit in words.CURRENCIES),
+            "elsewhere: range": float(pair_of(mention)[1].joint == "range"),
             "elsewhere: percent": float(mention.unit == PERCENT),
             "elsewhere: whole number": float(figure.number.step >= 1),
             "elsewhere: hedged": float(figure.relation != "="),
@@ -239,6 +314,12 @@ class Setting:
 def _restates(mention: Mention, other: Mention) -> bool:
     """Whether two figures may be one value in two units."""
     return mention.unit != other.unit and mention.unit.kind in (other.unit.kind, "percent")
+
+
+def _is_in_another_unit(first: Mention | None, mention: Mention) -> bool:
+    """Whether only one of two figures is an amount of money, or a percentage."""
+    numbers = (one.figure.number for one in (first, mention) if one and not one.table)
+    return len({(one.unit in words.CURRENCIES, one.percent) for one in numbers}) > 1
 
 
 def _is_rescaled(ledger: Ledger, first: Mention | None, mention: Mention, found: Candidate) -> bool:

@@ -70,6 +70,8 @@ def tie_figures(text: str, mentions: list[Mention], ledger: Ledger) -> None:
             if mention.unit == PERCENT and (mention.previous or mention.next):
                 derive.against_own_figures(mention, prose.around(mentions, at), ledger)
         return
+    ledger.texts.update((one.figure.path, one.figure.text) for one in mentions)
+    ledger.in_prose.update(one.figure.path for one in mentions if not one.table)
     contexts = Contexts(text, ledger.index.vocabulary)
     searches: dict[Mention, Search] = {}
     most_kept = _KEPT_CANDIDATES // min(len(ledger.index.values), _CANDIDATES_OF_A_SEARCH)

@@ -13,7 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from relcon.figures import chance, words
 from relcon.figures.arithmetic import addresses
@@ -25,6 +25,10 @@ from relcon.figures.index import Index
 from relcon.figures.names import spelt, tokens, word_of, words_of
 from relcon.figures.records import Expression
 from relcon.figures.scales import unit_of
+
+# What sets a figure apart from a source: any unexplained word if the source is new to the document; only a condition
+# if the document speaks of it or of its record; only a forecast or another study if the slip is all but sure.
+Footing = Literal["new", "known", "sure"]
 
 _MOST_VOUCHING = 400  # traced figures of one document whose words are looked at
 _MOST_NAMESAKES = 20
@@ -49,7 +53,7 @@ class Wording:
     def __init__(self, index: Index, agrees: Callable[[Mention], bool]) -> None:
         self._index = index
         self._agrees = agrees
-        self._editions = Editions(index)
+        self.editions = Editions(index)
         self._vouched: dict[str, Counter[str]] = defaultdict(Counter)  # by document
         self._unread: dict[str, list[Mention]] = defaultdict(list)
 
@@ -141,11 +145,8 @@ class Wording:
             word in field.name.words and not own.isdisjoint(field.name.words) for field in fields
         )
 
-    def may_blame(self, mention: Mention, base: Expression, leaf: int | None, is_known: bool) -> bool:
-        """Whether a figure that differs from a source can be about nothing else.
-
-        If the document is known to speak of that source, or of its record, only a condition sets the figure apart.
-        """
+    def may_blame(self, mention: Mention, base: Expression, leaf: int | None, footing: Footing) -> bool:
+        """Whether a figure that differs from a source can be about nothing else."""
         named = self._names(base, leaf)
         # A title that speaks of plans may well stand over results too, so only a section's heading counts.
         over_it = " ".join([*mention.passage.headings[1:][-1:], mention.passage.lead, mention.heading])
@@ -155,16 +156,46 @@ class Wording:
         if mention.is_value_cell or (mention.joint == "±" and mention.previous and self._agrees(mention.previous)):
             return True
         found = self.account(mention, base, leaf)
-        return not (found.conditions if is_known else found.qualifiers)
+        if footing == "sure":
+            return words.ELSEWHERE.isdisjoint(map(str.lower, found.conditions))
+        return not (found.conditions if footing == "known" else found.qualifiers)
 
     def speaks_against(self, mention: Mention, leaf: int) -> bool:
         """Whether a figure that equals a leaf is plainly called something else."""
         labels = (mention.heading, mention.row_label) if mention.is_value_cell else (own_phrase(mention.figure.before),)
-        if any(self._editions.is_another(label, leaf) or self._is_variant(label, leaf) for label in labels):
+        if any(self.editions.is_another(label, leaf) or self._is_variant(label, leaf) for label in labels):
+            return True
+        if self._is_in_another_currency(mention, leaf):
             return True
         if mention.is_value_cell:
             return False
-        return self._is_aim(mention, labels[0], leaf) or self._names_another_field(mention, labels[0], leaf)
+        tests = self._is_aim, self._is_only_aimed_at, self._goes_the_other_way, self._names_another_field
+        return any(test(mention, labels[0], leaf) for test in tests)
+
+    def _is_in_another_currency(self, mention: Mention, leaf: int) -> bool:
+        shown = words.CURRENCIES.get(mention.figure.number.unit or "")
+        stored = shown and self._index.words(leaf).intersection(words.CURRENCIES.values())
+        return bool(stored) and shown not in (stored or ())
+
+    def _goes_the_other_way(self, mention: Mention, phrase: str, leaf: int) -> bool:
+        """A growth of 7% is not stated by "fell 7%"."""
+        is_fall = mention.figure.text[0].isdigit() and phrase.removesuffix(" by").rpartition(" ")[2] in words.FALLING
+        is_change = is_fall and not spelt(words.CHANGES).isdisjoint(self._index.fields[leaf].name.words)
+        return is_change and self._index.values[leaf] > 0
+
+    def _is_only_aimed_at(self, mention: Mention, phrase: str, leaf: int) -> bool:
+        """Where the data has `accuracy` and `accuracy_target`, a figure that is called no target is the first."""
+        index = self._index
+        name = index.fields[leaf].name.words
+        plain = tuple(word for word in name if word not in spelt(words.AIMS))
+        around = " ".join(
+            (mention.figure.before, mention.figure.after, mention.passage.lead, *mention.passage.headings)
+        )
+        if plain in (name, ()) or says(around, words.AIMS | words.UNREALISED | words.LIMITING | words.DOUBT):
+            return False
+        return plain[-1] in index.vocabulary.weights(phrase) and any(
+            field.name.words == plain for field in index.fields_called[plain[-1]]
+        )
 
     def _names_another_field(self, mention: Mention, phrase: str, leaf: int) -> bool:
         """Whether "X was 12" has a source that its sentence never names, although the data holds an X."""

@@ -119,7 +119,8 @@ RELATIONS = {
     "<=": "≤|<=|⩽|\\leq|\\le|at most|no more than|höchstens|不超过|至多",
     ">=": "≥|>=|⩾|\\geq|\\ge|at least|no less than|mindestens|至少|不低于",
     "<": "<|＜|\\lt|less than|fewer than|below|under|weniger als|unter|低于|小于|不到|不足",
-    ">": ">|＞|\\gt|more than|greater than|above|over|exceeding|exceeds|mehr als|über|超过|高于|大于",
+    ">": ">|＞|\\gt|more than|greater than|above|over|exceeding|exceeds|exceeded|exceed|surpassed|"
+    "mehr als|über|超过|高于|大于",
     "about": "~|∼|≈|≃|\\sim|\\approx|\\simeq|about|approximately|approx.|around|roughly|nearly|almost|circa|ca.|"
     "close to|order of|up to|rund|etwa|knapp|ungefähr|environ|约|约为|近|左右",
 }
@@ -156,6 +157,10 @@ CITED = _set(
 # A figure that is called one of these is what was asked for, and not what was measured.
 AIMS = _set("target goal budget threshold limit quota slo sla forecast objective ziel")
 OUTCOMES = _set("actual actuals measured achieved observed result current ist")
+STANDARDS = _set("standard floor ceiling cap allows allowed tolerance requirement specification benchmark")
+REPORTING = _set(
+    "advertises advertised manual docs wiki authors reports analyses reference exact known accepted textbook"
+)
 LIMITING = _set("min max required allowed config settings policy")
 ELSEWHERE = UNREALISED | CITED
 # Before a name, these make it another quantity.
@@ -167,7 +172,7 @@ VARIANTS = _set(
 REMAINDER = _set("other others rest remaining remainder misc miscellaneous sonstige übrige 其他")
 # These tell the editions of a result apart, in a label and in a path.
 LATEST = _set("final latest current newest new")
-EARLIER = _set("previous prev prior earlier old older former")
+EARLIER = _set("previous prev prior earlier old older former archive archived")
 # These may stand between a label and its figure without changing what the figure is.
 LINKING = _set(
     """achieve achieves achieved achieving reach reaches reached reaching obtain obtained get gets got score scored
@@ -210,7 +215,8 @@ COMPARING = DECLINE | _set(
     greater more up slower better worse longer shorter speedup lift overhead difference gap change outperforms beats
     ahead behind relative margin extra sooner later added adds adding widened narrowed raised raises lifted boosts
     exceeds differ disagree um stieg anstieg wachstum zuwachs mehr höher schneller langsamer 增长 提高 提升 上升
-    增加 高出"""
+    增加 高出 save costs lead leads edge apart beyond excess trails lowers lowered raise reduce increasing improve
+    quicker heavier lighter cheaper advantage penalty slowed inflates removes gains"""
 )
 MORE, LESS = _set("more higher larger greater longer bigger"), _set("less fewer lower smaller shorter")
 FASTER, SLOWER = _set("faster quicker fast speedup speed-up"), _set("slower slow slowdown")
@@ -218,6 +224,17 @@ DURATIONS = _set("time latency")
 RATIOS = _set("speedup speed ratio relative factor vs x faster slower gain improvement lift fold scaling overhead")
 SPEED = _set("fast faster slow slower quicker speedup speed schneller langsamer")
 MULTIPLIERS = _set("x × X times fold mal fach 倍")
+# "A beats B by 3 points".
+BEATING = _set("beats beat outperforms outperformed exceeds exceeded leads surpasses surpassed")
+TRAILING = _set("trails trailed lags lagged")
+# Of these, more is better.
+MERITS = _set("accuracy precision recall f1 auc auroc coverage throughput revenue yield")
+# A value with one of these in its name has a sign that says which way something went.
+CHANGES = _set("growth change delta gain increase")
+FALLING = _set("fell fall falls dropped drops declined decreased shrank")
+CURRENCIES = {"$": "usd", "€": "eur", "£": "gbp"}
+# Over a section, these say that its numbers describe the work and not its outcome.
+SET_UP = _set("method methods methodology setup set-up environment hardware introduction background configuration data")
 # Quantities that lie between 0 and 1 unless their name says percent.
 SHARES = _set("rate share ratio accuracy precision recall probability coverage")
 # Keys that a record's `unit` applies to.
