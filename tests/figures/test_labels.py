@@ -154,3 +154,31 @@ def test_a_ratio_after_the_name_of_the_winner_is_held_to_its_column():
     report = table(["Job", "Left", "Right", "Winner"], *rows).replace("1.41x", "1.71x")
     found = statuses(report, data)
     assert (only(found, "contradicted"), only(found, "untraced")) == ({"1.71"}, set())
+
+
+SCORES = {"ash": (0.8132, 0.6871, 0.7519), "elm": (0.6415, 0.9023, 0.5877), "oak": (0.7748, 0.7211, 0.9104)}
+SETS = ("news", "books", "code")
+SPREAD_OUT = {
+    "files": {f"{one}/r.json": {k: {"auc": v[at]} for k, v in SCORES.items()} for at, one in enumerate(SETS)},
+    "objects": {"r.json": {k: {one: {"auc": v[at]} for at, one in enumerate(SETS)} for k, v in SCORES.items()}},
+    "fields": {"r.csv": csv("method," + ",".join(SETS), [(k, *v) for k, v in SCORES.items()])},
+}
+
+
+@pytest.mark.parametrize("data", SPREAD_OUT.values(), ids=SPREAD_OUT)
+def test_a_mean_over_what_the_table_does_not_show(data):
+    report = table(["Method", "Mean AUC"], *([name, f"{sum(scores) / 3:.3f}"] for name, scores in SCORES.items()))
+    assert set(statuses(report, data).values()) == {"traced"}
+    assert statuses(report.replace("0.711", "0.741"), data)["0.741"] != "traced"
+
+
+def test_a_column_may_be_rounded_to_three_digits():
+    data = {"d.json": {"ash": {"rps": 9061.7}, "elm": {"rps": 145212.3}, "oak": {"rps": 12334.9}}}
+    report = table(["Tool", "req/s"], ["ash", "9,060"], ["elm", "145,000"], ["oak", "12,300"])
+    assert set(statuses(report, data).values()) == {"traced"}
+
+
+def test_a_column_of_ones_is_the_baseline():
+    data = {"d.csv": csv("job,left,right", [(name, *pair) for name, pair in PAIRS.items()])}
+    rows = [[name, f"{a} (1.00x)", f"{b} ({b / a:.2f}x)"] for name, (a, b) in PAIRS.items()]
+    assert set(statuses(table(["Job", "Left", "Right"], *rows), data).values()) == {"traced"}

@@ -342,7 +342,7 @@ def _drop_misplaced(cells: Lattice, chosen: Chosen) -> None:
 def _gain(label: Hearing, wanted: int, held: int) -> float:
     """A shorter name is no better one, unless the label has a word of it or the other's words are all that differ."""
     gain, index = label.score(wanted) - label.score(held), label.index
-    return gain if label.apart(wanted, held)[0] or index.words(wanted) < index.words(held) else min(gain, 0)
+    return gain if gain <= 0 or label.apart(wanted, held)[0] or index.words(wanted) < index.words(held) else 0
 
 
 def _are_comparable(cells: Lattice, held: Chosen, one: Spot, other: Spot) -> bool:

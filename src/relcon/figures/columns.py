@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, combinations, pairwise, permutations
-from math import comb, prod
+from math import comb, isclose, prod
 from typing import NamedTuple
 
 from relcon.figures import chance, formulas, words
@@ -25,6 +25,7 @@ from relcon.figures.lines import (
     hidden_lines,
     label_lines,
     named_lines,
+    pooled_lines,
     references,
     shown_lines,
     totals_of,
@@ -37,7 +38,8 @@ from relcon.figures.totals import aggregate, is_total
 Rule = Callable[[int], Derivation | None]  # what a row's cell would be
 
 _RISK, _RISK_OF_BLAME, _RISK_UNANNOUNCED = 0.04, 0.01, 0.002  # that a formula fits a column by chance
-_PROBES, _MOST_COUNTS = 3, 4
+_PROBES, _MOST_COUNTS, _MOST_FAILURES = 3, 4, 16
+_NEAR = 0.005
 _LONGEST = 50  # cells of a column that count towards that risk
 _HUNDRED, _KIBI = Fraction(100), Fraction(1, 1024)
 _SCALES = (
@@ -60,17 +62,27 @@ class _Fit(NamedTuple):
 
 def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -> None:
     """Find a formula for each column that has no source, and then for each such row."""
+    misnamed = (lattice.searches[spot].mention for spot in lattice.misnamed)
+    misplaced = {one for one in misnamed if one in ledger.links and chance.digits(one.figure) > 2}
     for axis in (0, 1):
         lines: dict[tuple[int, int], Targets] = defaultdict(dict)
         for spot, mention in cells.items():
             lines[spot[1 - axis], spot[2]][spot[axis]] = mention
+        failures = 0
         for (position, part), line in lines.items():
             targets = _of_one_sort(line, ledger)
             first = next(iter(targets.values()))
             if first.joint == "±" or not _is_open(targets, ledger):
                 continue
             label = first.row_label if axis else first.heading
+            # In a long table that something else leaves open, the search would fail again on every line.
+            if sum(one in misplaced for one in targets.values()) * 2 > len(targets) or (
+                failures >= _MOST_FAILURES and not says(label, _ANNOUNCING) and not is_total(first)
+            ):
+                continue
             own = shown_lines([lines[position, 0]], targets, ledger) if part and (position, 0) in lines else []
+            if own and _tie_baseline(targets, own[0], ledger):
+                continue
             shown = shown_lines([other for other in lines.values() if other is not line], targets, ledger)
             beside = shown + hidden_lines(shown, ledger) + label_lines(targets, axis)
             rules = chain(
@@ -92,6 +104,20 @@ def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -
                     chain(asked, _rules(targets, named + shown, ledger), _against_extremes(targets, named)),
                     ledger,
                 )
+                if not any(map(ledger.is_right, targets.values())):
+                    pooled = pooled_lines({at: labels[at] for at in targets}, heading[position], ledger)
+                    _derive(targets, chain(_asked(targets, pooled, ledger), _against_a_row(targets, pooled)), ledger)
+            failures += _is_open(targets, ledger)
+
+
+def _tie_baseline(targets: Targets, own: Line, ledger: Ledger) -> bool:
+    """A column of cells such as `6.85 µs (1.00×)` is what the others are compared with."""
+    ones = [one for one in targets.values() if one.unit == MULTIPLE and one.figure.number.value == 1]
+    if len(ones) < 2 or len(ones) < len(targets):
+        return False
+    for at in filter(own.__contains__, targets):
+        Derivation(formulas.RATIO, own[at], own[at]).tie(targets[at], ledger, "aligned table", "own arithmetic")
+    return True
 
 
 def _may_be_limit(mention: Mention) -> bool:
@@ -148,6 +174,11 @@ def _asked(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Rule
 def _against_extremes(targets: Targets, lines: list[Line]) -> Iterator[Rule]:
     forms = _forms(next(iter(targets.values())))
     return (rule for line in lines for other in extremes(line, lines) for rule in _both_ways(forms, line, other))
+
+
+def _against_a_row(targets: Targets, lines: list[Line]) -> Iterator[Rule]:
+    forms = _forms(next(iter(targets.values())))
+    return (rule for line in lines for other in references(line, targets) for rule in _both_ways(forms, line, other))
 
 
 def _of_counts(targets: Targets, lines: list[Line]) -> Iterator[Rule]:
@@ -315,5 +346,8 @@ def _derive(targets: Targets, rules: Iterable[Rule], ledger: Ledger) -> None:
         if is_clear or not is_total(mention):
             found.tie(mention, ledger, *evidence)
             is_unit = mention in plain.values() and not found.fits(mention)  # this row may be the baseline
-            if ((not is_clear and not is_sure) or (is_unit and not is_swap)) and mention in ledger.links:
+            # What comes very close may follow from a like formula.
+            is_near = isclose(found.value(mention), float(mention.figure.number.value), rel_tol=_NEAR) and not is_swap
+            is_unit = is_unit or (found.a.base == found.b.base and not found.fits(mention))
+            if ((not is_clear and (is_near or not is_sure)) or (is_unit and not is_swap)) and mention in ledger.links:
                 ledger.doubt(mention)

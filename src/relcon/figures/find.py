@@ -188,7 +188,7 @@ class _Finder:
             span, table, (row, column) = cell
             part = self._parts[span] = self._parts.get(span, -1) + 1
             place = Cell(table.index, table.row_names[row], table.column_names[column], part)
-            zeros = table.shared_zeros(column)
+            zeros = table.shared_zeros(column, text[start:end])
             if unit == PLAIN and table.is_value((row, column)):
                 unit = table.unit((row, column), part)
                 unit = unit_for(unit.kind) if number.magnitude and not unit.kind else unit

@@ -16,6 +16,7 @@ from relcon.figures.trees import unique
 
 At = tuple[int, int]  # row and column
 
+_SIGNIFICANT = 3
 _CAPTION = 300  # characters before a table that may say what it shows
 _VALUE = r"(?:\w{1,12} ?[:=] )?(?:[^\w\s]|\s|\\[a-z]+|[A-Z]{3}\b|ca\.|约)*\d"
 _COUNT_AND_SHARE = r"(?i)\b(?:n|no\.?|count|number|anzahl|人数) ?[(（]%[)）]"
@@ -38,7 +39,7 @@ class ShownTable:
         self.index = index
         self.width = max(map(len, table.rows))
         self.rows = [[squeeze(cell) for cell in row] + [""] * (self.width - len(row)) for row in table.rows]
-        self._zeros: dict[int, int] = {}
+        self._zeros: dict[int, tuple[int, bool]] = {}
 
     @cached_property
     def spans(self) -> dict[At, tuple[int, int]]:
@@ -174,10 +175,14 @@ class ShownTable:
         stated = re.findall(r"\([^()]*\)|\bin [\w$€.]+(?: [\w$€]+)?|单位.{1,6}", self.caption[-_CAPTION // 2 :])
         return magnified(PLAIN, next(filter(None, map(magnitude_named, (self.headings[0], *stated))), 0))
 
-    def shared_zeros(self, column: int) -> int:
-        """How many zeros all of a column's numbers end in, which then are rounding."""
+    def shared_zeros(self, column: int, text: str) -> int:
+        """How many zeros of a number are rounding: those that all of its column end in, or all past the third digit."""
         if column not in self._zeros:
             cells = [re.sub(r"\D", "", row[column]) for row in self.rows[self.header_rows :]]
             zeros = [len(cell) - len(cell.rstrip("0")) for cell in cells if cell.strip("0")]
-            self._zeros[column] = min(zeros) if len(zeros) > 2 and column not in self.label_columns else 0
-        return self._zeros[column]
+            long = [cell for cell in cells if len(cell) > _SIGNIFICANT]
+            is_cut = len(long) > 2 and all(len(cell.strip("0")) <= _SIGNIFICANT for cell in long)
+            is_of_values = len(zeros) > 2 and column not in self.label_columns
+            self._zeros[column] = (min(zeros), is_cut) if is_of_values else (0, False)
+        shared, is_cut = self._zeros[column]
+        return max(shared, sum(map(str.isdigit, text)) - _SIGNIFICANT) if is_cut else shared

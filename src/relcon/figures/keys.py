@@ -135,7 +135,8 @@ def labels_of(records: list[dict[str, Any]]) -> Labels:
         is_varied = (
             not position or "." in column or len(set(texts)) < len(texts) or column.lower() in words.REPEAT_COLUMNS
         )
-        if is_leading or (is_short and is_setting and is_varied):
+        is_repeat = _is_called(column, words.REPEAT_COLUMNS) and set(texts) <= set(map(str, range(len(texts))))
+        if is_leading or (is_setting and is_varied and (is_short or is_repeat)):  # a row of summaries has no repeat
             settings.append(column)
         if is_short and all(text.isdecimal() for text in texts):
             wholes.append(column)

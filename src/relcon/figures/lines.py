@@ -21,7 +21,7 @@ Line = dict[int, Operand]  # a column's values by row, or a row's by column
 Targets = dict[int, Mention]  # the cells to be explained, likewise
 
 MOST_LINES, MOST_REFERENCES = 12, 30
-_MOST_FIELDS, _MOST_CONSTANTS = 40, 12
+_MOST_FIELDS, _MOST_CONSTANTS, _MOST_POOLED = 40, 12, 60
 
 
 def shown_lines(others: Iterable[Targets], targets: Targets, ledger: Ledger) -> list[Line]:
@@ -44,13 +44,17 @@ def _operands_in(group: Group, ledger: Ledger) -> Iterator[int]:
 def hidden_lines(lines: list[Line], ledger: Ledger) -> list[Line]:
     """The fields of the same rows, and of the objects around them, that the table does not show."""
     index, shown = ledger.index, {operand.leaf for line in lines for operand in line.values()}
-    hidden: dict[tuple[int, object], Line] = defaultdict(dict)
-    anchors = max(lines, key=lambda line: sum(one.leaf is not None for one in line.values()), default={})
-    for at, anchor in anchors.items():
-        for height, group in enumerate(index.groups[anchor.leaf].lineage() if anchor.leaf is not None else ()):
-            for leaf in _operands_in(group, ledger):
-                if leaf not in shown:
-                    hidden[height, index.fields[leaf]][at] = stored_operand(leaf, ledger)
+    hidden: dict[tuple[int, int, object], Line] = defaultdict(dict)
+    anchors = sorted(lines, key=lambda line: -sum(one.leaf is not None for one in line.values()))[:2]
+    for turn, line in enumerate(anchors):
+        for at, anchor in line.items():
+            groups = list(index.groups[anchor.leaf].lineage()) if anchor.leaf is not None else []
+            # Of a second column only the other summaries count: its cells may show a median as well as a mean.
+            for height, group in enumerate(groups[:1] if turn else groups):
+                for leaf in _operands_in(group, ledger):
+                    if leaf not in shown and (not turn or index.fields[leaf].aggregate):
+                        hidden[height, turn, index.fields[leaf]][at] = stored_operand(leaf, ledger)
+        shown |= {operand.leaf for found in hidden.values() for operand in found.values()}
     return [hidden[key] for key in sorted(hidden, key=lambda key: key[0])[:MOST_LINES]]
 
 
@@ -68,6 +72,46 @@ def named_lines(labels: dict[int, Hearing], heading: Hearing, ledger: Ledger) ->
     whole = [line for line in lines.values() if len(set(line.values())) * 2 > len(labels)]
     whole.sort(key=lambda line: -heading.score(next(iter(line.values()))))
     return [{at: stored_operand(leaf, ledger) for at, leaf in line.items()} for line in whole[:MOST_LINES]]
+
+
+def pooled_lines(labels: dict[int, Hearing], heading: Hearing, ledger: Ledger) -> list[Line]:
+    """A summary of all that each row's label names, as a method's mean over data sets that the table does not show."""
+    index = ledger.index
+    pools: dict[object, dict[int, list[int]]] = defaultdict(dict)
+    for at, label in labels.items():
+        leaves = [leaf for group in _named_groups(label) for leaf in _operands_in(group, ledger)]
+        for leaf in (one for one in leaves if not index.fields[one].aggregate and not index.fields[one].is_key):
+            field, group = index.fields[leaf], index.groups[leaf]
+            pools[field, group.shape].setdefault(at, []).append(leaf)
+            pools[group.path if group.names else "", group.shape].setdefault(at, []).append(leaf)
+    whole = {
+        tuple(map(tuple, pool.values())): pool
+        for pool in pools.values()
+        if len(pool) * 2 > len(labels) and all(1 < len(leaves) <= _MOST_POOLED for leaves in pool.values())
+    }
+    ranked = sorted(whole.values(), key=lambda pool: -heading.score(next(iter(pool.values()))[0]))
+    functions = ("mean", "geomean", "sum", "median")
+    return [
+        {at: aggregate(function, [stored_operand(leaf, ledger) for leaf in leaves]) for at, leaves in pool.items()}
+        for pool in ranked[: MOST_LINES // len(functions)]
+        for function in functions
+    ]
+
+
+def _named_groups(label: Hearing) -> list[Group]:
+    """Those that a label names best by their own names, with the objects inside them."""
+    index = label.index
+    called = (group for word in label.weights for group in index.groups_called.get(word, ())[: _MOST_POOLED + 1])
+    scores = {
+        group: max(strength - unsaid for strength, unsaid in (name.heard(label.weights) for name in names))
+        for group in called
+        if not group.is_set and (names := group.names or group.asides)
+    }
+    best = max(scores.values(), default=0)
+    found = [group for group, score in scores.items() if score == best > 0]
+    for group in islice(found, 2 * _MOST_POOLED):  # which grows
+        found += (child for child in index.children.get(group, ())[: _MOST_POOLED + 1] if not child.is_set)
+    return list(dict.fromkeys(found))[: 4 * _MOST_POOLED]
 
 
 def constant(number: Decimal) -> Operand:

@@ -180,7 +180,10 @@ def _has_its_like(cells: Lattice, spot: Spot, held: Chosen) -> bool:
 
 
 def _said(cells: Lattice, spot: Spot, leaf: int) -> float:
-    return max(cells.by_row[spot[0]].quantity(leaf), cells.by_column[spot[1]].quantity(leaf))
+    labels = cells.by_row[spot[0]], cells.by_column[spot[1]]
+    if cells.index.fields[leaf].aggregate == "count" and any(one.weights.get("count") == 1 for one in labels):
+        return 1  # a plain `N`
+    return max(one.quantity(leaf) for one in labels)
 
 
 def doubt_exceptions(cells: Lattice, ledger: Ledger) -> None:
