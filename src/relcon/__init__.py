@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
 from relcon.model.version import VERSION as __version__
 
+TYPE_CHECKING = False  # the command loads `typing` only once it has quietened the garbage collector
 if TYPE_CHECKING:
+    from typing import Any
+
     from relcon.api.exporting import to_dataset, write_export
     from relcon.api.indicators import indicators
     from relcon.api.judging import check, verify

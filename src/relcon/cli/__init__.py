@@ -6,13 +6,12 @@ import atexit
 import gc
 import os
 import sys
-import threading
 import warnings
 from contextlib import suppress
-from typing import NoReturn
 
-from relcon.model.errors import RelconError
-from relcon.parallel import use_processes
+TYPE_CHECKING = False  # see the imports in `run`
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 # These keep their one graph until the process ends. `check` and `verify` do so only when given one path.
 _HOLD_ONE_GRAPH = ("init", "approve", "freeze", "publish", "cut", "export")
@@ -21,6 +20,8 @@ _HOLD_ONE_GRAPH = ("init", "approve", "freeze", "publish", "cut", "export")
 def main() -> NoReturn:
     """The installed command. It ends as Python does, but frees no module, which is a tenth of a short run."""
     status = run()
+    import threading
+
     if threading.active_count() == 1:
         atexit._run_exitfuncs()
         with suppress(OSError, ValueError):
@@ -44,10 +45,12 @@ def run() -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    # Only now, or the collector would walk Click's modules as they load.
+    # Only now, or the collector would walk these modules as they load.
     import click
 
     from relcon.cli.commands import relcon
+    from relcon.model.errors import RelconError
+    from relcon.parallel import use_processes
 
     try:
         with use_processes():
