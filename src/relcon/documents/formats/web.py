@@ -15,11 +15,21 @@ from relcon.files.text import SourceText, decode
 from relcon.model.location import Location
 
 # What a page shows that is neither its text nor a file of the bundle. The text of a static badge is read.
+# Each kind has the elements that can show it, and what follows the name of one that does.
 _EMBEDDED = {
-    "pictures": r"""<(?i:img|image)\s[^<>]*?(?i:src|href)=["']?(?:data:|(?:https?:)?//(?!img\.shields\.io/badge/))""",
-    "embedded pages and recordings": r"<(?i:iframe|embed|object|video|audio)\s[^<>]*?\b(?i:src|data)=",
-    "diagrams": r"""<(?:code|pre|div) class=["'](?:language-)?(?:mermaid|vega|vega-lite|plantuml)["']""",
+    "pictures": ("img image", r"""\s[^<>]*?(?i:src|href)=["']?(?:data:|(?:https?:)?//(?!img\.shields\.io/badge/))"""),
+    "embedded pages and recordings": ("iframe embed object video audio", r"\s[^<>]*?\b(?i:src|data)="),
+    "diagrams": ("code pre div", r""" class=["'](?:language-)?(?:mermaid|vega|vega-lite|plantuml)["']"""),
 }
+
+
+def _embedded_in(html: str) -> Iterator[str]:
+    """A page with none of a kind's elements is spared its pattern."""
+    lowered = html.encode(errors="replace").lower()
+    for kind, (elements, rest) in _EMBEDDED.items():
+        has_one = any(f"<{name}".encode() in lowered for name in elements.split())
+        if has_one and re.search(f"<(?i:{'|'.join(elements.split())}){rest}", html):
+            yield kind
 
 
 class MarkupDocument(SignedDocument):
@@ -53,7 +63,7 @@ class MarkupDocument(SignedDocument):
 
     @cached_property
     def unread(self) -> list[str]:
-        embedded = [kind for kind, pattern in _EMBEDDED.items() if re.search(pattern, self._html)]
+        embedded = list(_embedded_in(self._html))
         return list(dict.fromkeys(self._shown[1] + embedded + [LAYOUT] * may_cover_text(self._html)))
 
     def _whole_code(self) -> list[tuple[int, int]]:
