@@ -27,7 +27,7 @@ LIBRARIES = (
 )
 OWN = (
     "figures language mission rdf trust gateway.folder model.skipping output.excerpt output.page release.lifecycle "
-    "documents.formats.dom documents.lookup.wording"
+    "documents.formats.dom documents.lookup.wording output.groups profile.findings"
 )
 FOR_VALUES = "documents.ledger documents.lookup.cells documents.lookup.prose release.bindings release.values"
 
@@ -53,7 +53,7 @@ def test_a_passing_check_loads_nothing_that_only_other_inputs_need(example):
 
 def test_it_stays_within_its_budget(example):
     """Before raising a number, see whether the new part can wait for an input that needs it."""
-    assert sum(name.startswith("relcon") for name in example["modules"]) <= 148
+    assert sum(name.startswith("relcon") for name in example["modules"]) <= 147
     assert example["patterns"] <= 64
 
 

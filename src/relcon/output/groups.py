@@ -6,7 +6,6 @@ from relcon.model.limits import LIMITS
 from relcon.model.report import Finding
 from relcon.model.tuples import NamedTuple
 
-IN_FULL = 3  # of each group; the rest take one line each
 SEVERITIES = ("error", "warning", "waived")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from relcon.model.errors import listed
 from relcon.model.limits import LIMITS
@@ -12,9 +13,12 @@ from relcon.output import wording
 from relcon.output.entry import Entry
 from relcon.output.escaping import printable
 from relcon.output.extent import CHECKED, FROZEN, LEVELS, PARTLY_CHECKED, VERIFIED, amount
-from relcon.output.groups import IN_FULL, Group, grouped
+
+if TYPE_CHECKING:
+    from relcon.output.groups import Group
 
 _PATHS_IN_FULL = 20
+_IN_FULL = 3  # of each group; the rest take one line each
 _MOST_ALIKE = 10  # findings of one file whose lines would differ only in their place
 _STYLES = {
     "error": "1;31",
@@ -87,7 +91,7 @@ class _Writer:
         is_short = self.verbose or len(entries) <= _PATHS_IN_FULL or any("why" in e.report.details for e in judged)
         told = [entry for entry in judged if is_short or entry.report.findings or not entry.report.conforms]
         for entry in told:
-            yield from self.report(entry, max(LIMITS.findings_shown // len(told), 2 * IN_FULL), is_one_of_many=True)
+            yield from self.report(entry, max(LIMITS.findings_shown // len(told), 2 * _IN_FULL), is_one_of_many=True)
             yield ""
         if clean := [entry.report for entry in judged if not is_short and entry.report.conforms]:
             yield from self.shared_standing([report for report in clean if not report.findings])
@@ -116,8 +120,11 @@ class _Writer:
             from relcon.output.why import why_lines
 
             yield from map(self.paint, why_lines(entry, self.verbose))
-        for group in grouped(report.findings, limit):
-            yield from self.group(entry, group)
+        if report.findings:
+            from relcon.output.groups import grouped
+
+            for group in grouped(report.findings, limit):
+                yield from self.group(entry, group)
         if not report.error:
             for obstacle in wording.obstacles(report):
                 yield f"{self.paint('undefined', 'undefined')} {printable(obstacle.message)}"
@@ -134,7 +141,7 @@ class _Writer:
         yield ""
 
     def group(self, entry: Entry, group: Group) -> Iterator[str]:
-        in_full = group.shown if self.verbose or group.total == IN_FULL + 1 else group.shown[:IN_FULL]
+        in_full = group.shown if self.verbose or group.total == _IN_FULL + 1 else group.shown[:_IN_FULL]
         for _, finding in in_full:
             yield from self.finding(entry, finding)
         if group.total == len(in_full):

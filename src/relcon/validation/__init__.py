@@ -10,8 +10,8 @@ from relcon.model.node import subject_of
 from relcon.model.report import Gap
 from relcon.model.rules import Outcome
 from relcon.profile.compiled import Profile
-from relcon.profile.findings import blocked_nodes, findings_of, predicates_of
 from relcon.profile.native import run_native
+from relcon.profile.predicates import blocked_nodes, predicates_of
 from relcon.validation.agreement import demand_agreement, demand_known
 
 
@@ -30,7 +30,11 @@ def judge(
 
     def judged(outcome: Outcome) -> Judgement:
         outcome = foreign.amended(outcome) if foreign else outcome
-        findings = findings_of(profile, outcome, graph)
+        findings = []
+        if outcome.breaches or outcome.violations or outcome.other_breaches:
+            from relcon.profile.findings import findings_of
+
+            findings = findings_of(profile, outcome, graph)
         predicates = predicates_of(profile, graph, outcome, findings, gaps)
         return Judgement(subject, profile.identity, graph, findings, predicates, [], tuple(gaps))
 

@@ -24,7 +24,7 @@ from relcon.model.node import Node, subject_of
 from relcon.model.report import Report
 from relcon.output.page.drawing import Network
 from relcon.output.page.network import Faults, Label, Links, network_of
-from relcon.profile.findings import blocked_nodes
+from relcon.profile.predicates import blocked_nodes
 from relcon.rdf.triples import reachable
 
 # Containers and settings, which are drawn only when a finding is about them.

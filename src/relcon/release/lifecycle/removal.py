@@ -11,7 +11,7 @@ from relcon.model.graph import Graph
 from relcon.model.node import Node, present, subject_of
 from relcon.model.report import Finding
 from relcon.model.tuples import NamedTuple
-from relcon.profile.findings import blocking_edges
+from relcon.profile.predicates import blocking_edges
 
 Needy = TypeVar("Needy", bound=Node)
 
