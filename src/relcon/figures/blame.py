@@ -166,6 +166,11 @@ def blame_by_wording(setting: Setting, pool: Sequence[Candidate]) -> None:
     best = [] if search.mention.table or search.mention.joint else _best_named(setting, pool)
     if not best or best[0].fits or not _is_plainly_labelled(setting, best):
         return
+    stored = (one for one in search.hits if not search.index.fields[one.leaf].aggregate)
+    if chance.digits(search.figure) > 2 and any(
+        not search.is_sample(one.leaf) and one.leaf not in ledger.shown for one in stored
+    ):
+        return  # it may well be that value, under a name that was not understood
     found, unit, field = best[0], search.mention.unit, search.index.fields[best[0].leaf]
     if unit == MULTIPLE and not is_ratio(search.index, found.leaf):
         return

@@ -44,8 +44,7 @@ _EXPONENT = r"\b(?:a?(?:OR|HR|RR|IRR)|(?i:odds|(?:hazard|risk|rate) ratio))\b\D*
 
 def _differs_twice(index: Index, a: int, b: int) -> bool:
     """Like is compared with like: two methods at one size, or two sizes of one method."""
-    differing = index.words(a) ^ index.words(b)
-    return len({word[0].isdigit() for word in differing}) > 1 and len(differing) > 3
+    return index.differences(a, b) > 1
 
 
 def _sum_of_column(index: Index, leaf: int) -> list[int]:
@@ -142,6 +141,8 @@ def _signs_of_pair(setting: Setting, one: Derivation, a: int, b: int) -> Signs:
         "pair: shares an operand": float(any(a in pair or b in pair for pair in earlier)),
         "pair: lacks the baseline": float(bool(baseline) and baseline.isdisjoint(apart)),
         "pair: has the title's": float(not setting.title.keys().isdisjoint(apart)),
+        "pair: other rows said": setting.unexplained(index.words(a) | index.words(b), index.groups_called),
+        "pair: other fields said": setting.unexplained(index.words(a) | index.words(b), index.fields_called),
         "pair: words apart": min(len(apart), 8) / 4,
         "pair: difference": float(one.formula is formulas.DIFFERENCE),
         "pair: of speeds": float(near(mention, words.SPEED, 20) and one.a.kind not in ("", "bytes", "percent")),

@@ -20,6 +20,7 @@ from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN
 from relcon.figures.search import Search
 
 _BY = r"\bby(?: only| just| about| roughly| nearly| a further)? ?[$€£~]?$"
+_AFTER_A_PART = r"\d(?: [^\W\d]+)? ?\($"
 _RISK_OWN = 0.25  # the chance of a coincidence that is accepted within a sentence
 _LARGEST_SCORE = 1  # larger values with no unit may be amounts, such as a cost and a revenue
 _NEAR_MISS = 1.25  # a figure within this factor of its sentence's arithmetic was meant to be that
@@ -110,8 +111,8 @@ def is_of_another_row(mention: Mention, one: Derivation, index: Index) -> bool:
 
 
 def is_of_another_part(mention: Mention, one: Derivation, ledger: Ledger) -> bool:
-    """In `120 (8%)`, the share is that of the 120."""
-    if one.formula is not formulas.SHARE or not mention.previous or not re.search(r"\d ?\($", mention.figure.before):
+    """In `120 crates (8%)`, the share is that of the 120."""
+    if one.formula is not formulas.SHARE or not mention.previous or not re.search(_AFTER_A_PART, mention.figure.before):
         return False
     part = ledger.links.get(pair_of(mention.previous)[0])
     return not part or part.base != one.a.base

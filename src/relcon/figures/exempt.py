@@ -57,8 +57,8 @@ def _is_inside_name(before: str, text: str, after: str, written: Written) -> boo
     head = "" if after.startswith(" ") else re.split(r"[\s)），。]", after, maxsplit=1)[0]
     if tail:
         is_attached = re.search(rf"(?:[{_LETTER}_^@]|[{_LETTER}]\d*[-‑]|[_^][{{(]-?|\\frac\{{|\}}\{{)\Z", tail)
-        is_attached = is_attached and not re.search(r"\d-in-\Z", tail)  # a 1-in-50 event
-        if is_attached and not re.search(r"\\[a-z]+\Z", tail) and not text.startswith(("−", "+")):
+        # A command of LaTeX is no name, nor is the "1-in-" of a 1-in-50 event.
+        if is_attached and not re.search(r"(?:\\[a-z]+|\d-in-)\Z", tail) and not text.startswith(("−", "+")):
             return True
         if re.search(rf"[{_LETTER}]\w*/\Z", tail) and text.isdecimal():
             return True  # sort/1024

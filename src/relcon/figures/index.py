@@ -252,6 +252,18 @@ class Index:
         aggregate = [AGGREGATE_WORDS.get(field.aggregate, field.aggregate)] if field.aggregate else []
         return {word for name in names for word in name.words}.union(aggregate)
 
+    def differences(self, one: int, other: int) -> int:
+        """In how many of their names two leaves differ."""
+        first, second = (
+            {
+                self.groups[leaf].path,
+                self.fields[leaf].name,
+                *(name for one in self.groups[leaf].lineage() for name in one.names),
+            }
+            for leaf in (one, other)
+        )
+        return max(len(first - second), len(second - first))
+
     def are_alike(self, one: int, other: int) -> bool:
         """Whether two leaves of one group could be compared, as `old_ms` and `new_ms` can."""
         first, second = self.fields[one], self.fields[other]

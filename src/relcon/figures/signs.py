@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
@@ -25,6 +25,7 @@ from relcon.figures.weighing import Signs
 _MOST_BESIDE = 80  # leaves of a neighbour's record
 _MOST_FELLOWS = 60
 _SAME_VALUE = 1e-4
+_IN_CLAUSE = 0.7  # the least weight of a word there
 _EARLIER_VALUE = r"(?:\b(?:up|down)|%|\d) from ?[$€£]?$"
 _CERTAIN_HIT = 2  # rows of a column that give a figure by chance, if all are of its size
 
@@ -103,7 +104,8 @@ class Setting:
 
     def is_on_another_scale(self, found: Candidate) -> bool:
         """A kilobyte is 1000 or 1024 bytes, but not both in one sentence."""
-        return abs(self._scales.get(self.search.index.fields[found.leaf].steps, found.factor)) != abs(found.factor)
+        scale = self._scales.get(self.search.index.fields[found.leaf].steps)
+        return scale is not None and abs(scale) != abs(found.factor)
 
     def is_beside(self, leaf: int) -> bool:
         """Whether another figure of the sentence comes from its record."""
@@ -126,6 +128,14 @@ class Setting:
     def is_in_another_label(self, leaf: int, rival: int) -> bool:
         index = self.search.index
         return not self._other_labels.isdisjoint(index.words(leaf) - index.words(rival))
+
+    @cached_property
+    def _near_words(self) -> dict[str, float]:
+        return {word: weight for word, weight in self.search.weights.items() if weight >= _IN_CLAUSE}
+
+    def unexplained(self, own: set[str], called: Container[str]) -> float:
+        """How much its clause says of rows, or of fields, that a source has nothing of."""
+        return min(sum(weight for word, weight in self._near_words.items() if word in called and word not in own), 3)
 
     def _echo(self, label: str) -> float:
         """How much of a table's label the sentence repeats."""
@@ -250,6 +260,11 @@ class Setting:
             "setting": float(chance.telling(index.values[leaf]) == 0),
             "another unit than shown": float(_is_in_another_unit(column, mention)),
             "counts something else": float(unit.kind == field.unit.kind == "" and self._is_counting(leaf)),
+            "other rows said": self.unexplained(index.words(leaf), index.groups_called),
+            "other fields said": self.unexplained(index.words(leaf), index.fields_called),
+            "unit of nothing": float(
+                unit.kind not in ("", "percent") and column is None and not field.unit.kind and found.factor == 1
+            ),
             "taken": float(self.is_taken(leaf)),
             "record's neighbour in sentence": float(any(_are_close(index.groups[one], group) for one in self.stated)),
             "file in sentence": float(any(index.groups[one].path == group.path for one in self.stated)),
