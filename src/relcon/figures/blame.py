@@ -9,6 +9,7 @@ from relcon.figures.arithmetic import PERCENTILES
 from relcon.figures.context import near, pair_of, says
 from relcon.figures.find import Mention
 from relcon.figures.names import spelt
+from relcon.figures.rivals import rivalry
 from relcon.figures.scales import MULTIPLE, PERCENT
 from relcon.figures.search import FULLY, OUTNAMED_BY_KIN, PARTLY, TIED, Candidate
 from relcon.figures.signs import Setting, is_ratio
@@ -161,16 +162,20 @@ def _is_rescaled(setting: Setting, found: Candidate) -> bool:
     return is_stated and has_its_digits and chance.digits(mention.figure) > 2
 
 
+def _may_be_meant(setting: Setting, hit: Candidate) -> bool:
+    """A stored value that gives the figure may be its source, under a name that was not understood."""
+    search = setting.search
+    is_stored = not search.index.fields[hit.leaf].aggregate and not search.is_sample(hit.leaf)
+    return is_stored and hit.leaf not in setting.ledger.shown and not rivalry(setting, hit).is_decisive
+
+
 def blame_by_wording(setting: Setting, pool: Sequence[Candidate]) -> None:
     search, ledger = setting.search, setting.ledger
     best = [] if search.mention.table or search.mention.joint else _best_named(setting, pool)
     if not best or best[0].fits or not _is_plainly_labelled(setting, best):
         return
-    stored = (one for one in search.hits if not search.index.fields[one.leaf].aggregate)
-    if chance.digits(search.figure) > 2 and any(
-        not search.is_sample(one.leaf) and one.leaf not in ledger.shown for one in stored
-    ):
-        return  # it may well be that value, under a name that was not understood
+    if chance.digits(search.figure) > 2 and any(_may_be_meant(setting, one) for one in search.hits):
+        return
     found, unit, field = best[0], search.mention.unit, search.index.fields[best[0].leaf]
     if unit == MULTIPLE and not is_ratio(search.index, found.leaf):
         return

@@ -22,7 +22,7 @@ from relcon.figures.weights import WEIGHTS
 Signs = dict[str, float]
 Kind = Literal["states", "slip", "stale"]
 
-SURE_TO_TRACE, SURE_AT_FIRST, WORTH_A_HINT = 0.72, 0.9, 0.2
+SURE_TO_TRACE, SURE_AT_FIRST, WORTH_A_HINT = 0.77, 0.9, 0.2
 SURE_TO_BLAME, SURE_OF_A_SLIP = 0.55, 0.8
 _TELLING_OF_A_SLIP = ("shown", "pair", "quantity said", "record in sentence", "names")
 _TELLING_IF_SHORT = ("quantity said", "summary", "row unsaid", "values in field", "outnamed", "pair", "pair: outnamed")
