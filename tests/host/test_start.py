@@ -12,13 +12,7 @@ import json, re, sys
 from relcon.cli import run
 
 assert run() == 0
-tuples = [
-    f"{name}.{value.__name__}"
-    for name, module in sys.modules.items() if name.startswith("relcon")
-    for value in vars(module).values() if isinstance(value, type) and value.__module__ == name
-    if value.__bases__ == (tuple,) and hasattr(value, "_fields")
-]
-print(json.dumps({"modules": list(sys.modules), "standard tuples": tuples, "patterns": len(re._cache)}))
+print(json.dumps({"modules": list(sys.modules), "patterns": len(re._cache)}))
 """
 
 LIBRARIES = (
@@ -55,10 +49,6 @@ def test_it_stays_within_its_budget(example):
     """Before raising a number, see whether the new part can wait for an input that needs it."""
     assert sum(name.startswith("relcon") for name in example["modules"]) <= 147
     assert example["patterns"] <= 64
-
-
-def test_it_defines_no_standard_named_tuple(example):
-    assert example["standard tuples"] == []
 
 
 def test_a_bundle_with_no_values_loads_no_reader_of_them(tmp_path):

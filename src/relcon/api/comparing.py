@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.api.batch import map_paths
 from relcon.api.judging import report_on, unjudged
@@ -13,7 +13,6 @@ from relcon.api.kinds import files_of, settled
 from relcon.model.errors import RelconError
 from relcon.model.options import Options
 from relcon.model.report import Finding, Report
-from relcon.model.tuples import NamedTuple
 
 CHANGES = ("newly fails", "newly passes", "cannot be judged", "findings differ", "unchanged")
 

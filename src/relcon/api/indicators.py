@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from relcon.api.arguments import Path, Time, instant_of, options_of, paths_of
 from relcon.harness.indicators.cohort import read_cohort
@@ -13,7 +14,6 @@ from relcon.harness.indicators.versions import figures_by_version
 from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 
 

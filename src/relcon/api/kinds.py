@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from relcon.model.errors import InputError, ProfileError
 from relcon.model.location import Location
 from relcon.model.options import Options
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 
 Progress = Callable[[int, int], None]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from relcon.facts import mission as facts
 from relcon.harness import compare_with_evidence
@@ -12,7 +13,6 @@ from relcon.mission.history import History
 from relcon.model.node import subject_of
 from relcon.model.options import Options
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 from relcon.work import compare_with_repository
 
 

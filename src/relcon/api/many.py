@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relcon.api.batch import map_paths
 from relcon.api.judging import explained, report_on, unjudged
@@ -13,7 +13,6 @@ from relcon.model.errors import RelconError
 from relcon.model.limits import MIB
 from relcon.model.options import Options
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from relcon.api.linked import LinkedRelease

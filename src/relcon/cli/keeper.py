@@ -19,11 +19,10 @@ import struct
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.mission.recorder import Recorder
 from relcon.model.errors import OutputError
-from relcon.model.tuples import NamedTuple
 
 IDLE_SECONDS = 120
 _LOOK_SECONDS = 1  # between looks at whether the log is still there

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.conformance.coverage import Coverage
 from relcon.conformance.vectors import Vector, differences
@@ -18,7 +18,6 @@ from relcon.model.graph import Breach, Graph
 from relcon.model.report import Finding, Report
 from relcon.model.rules import Outcome
 from relcon.model.schema import Check, Field, Kind, Schema
-from relcon.model.tuples import NamedTuple
 from relcon.profile.compiled import Profile
 from relcon.profile.findings import findings_of
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.profile.compiled import Profile
 
 

@@ -9,7 +9,7 @@ import json
 import shutil
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.api import kinds
 from relcon.conformance.vectors import Vector, laid_out
@@ -19,7 +19,6 @@ from relcon.mission.lines import FIRST_LINK, SEAL_KEYS, digest_of_bytes, json_va
 from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
 from relcon.model.options import Options
-from relcon.model.tuples import NamedTuple
 from relcon.trust.keys import PrivateKey, is_key_text
 
 TRUST = "trust.yaml"

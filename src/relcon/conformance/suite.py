@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.conformance.constraints import constraint_coverage, constraint_mutation_results
 from relcon.conformance.coverage import Coverage, coverage_of
@@ -19,7 +19,6 @@ from relcon.conformance.vectors import (
 )
 from relcon.model.errors import UsageError
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 from relcon.profile.compiled import Profile
 from relcon.profile.files import built_in_profiles, find_profile
 from relcon.profile.loading import load_profile

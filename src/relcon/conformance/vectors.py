@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.api.arguments import options_of
 from relcon.api.judging import report_on
@@ -19,7 +19,6 @@ from relcon.model.errors import InputError
 from relcon.model.location import Location
 from relcon.model.options import Options
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 from relcon.profile.files import DATA, built_in_profiles, is_built_in
 
 BUILT_IN_VECTORS = Path(DATA, "conformance-vectors")

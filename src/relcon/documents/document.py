@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.neighbours import Neighbours
 from relcon.documents.numbers import DecimalMark, Number, decimal_mark
 from relcon.files.text import SourceText
 from relcon.model.location import Location, Place
-from relcon.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from relcon.files.structured import Keys, Tree

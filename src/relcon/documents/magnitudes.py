@@ -1,10 +1,10 @@
 """Words and letters that multiply the number before them, as powers of ten."""
 
 import re
+from typing import NamedTuple
 
 from relcon.documents.marks import SPACE
 from relcon.documents.units import CURRENCY_CODES, CURRENCY_SIGNS, is_currency
-from relcon.model.tuples import NamedTuple
 
 _NAMES = {
     2: "hundred hundreds hundert",

@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_right
+from typing import NamedTuple
 
 from relcon.documents import marks
 from relcon.files.text import SourceText
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 
 class _Origin(NamedTuple):

@@ -5,14 +5,13 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Context, Decimal
 from functools import cache, partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from relcon.documents.magnitudes import Magnitude, magnitude_at
 from relcon.documents.marks import FRACTION_SLASH, SPACE, fold, squeeze
 from relcon.documents.units import CURRENCY_CODES, CURRENCY_SIGNS, PARTS, unit_in
 from relcon.documents.words import is_ordinary
 from relcon.model.limits import LIMITS
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import EXACT, is_writable, parse_number
 
 # What a document's other numbers say its decimal mark is. With no evidence 1.234 is a fraction and 1,234 is ambiguous.

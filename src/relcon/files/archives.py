@@ -18,7 +18,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, NamedTuple
 from zipfile import BadZipFile, ZipInfo
 from zlib import crc32
 
@@ -28,7 +28,6 @@ from relcon.files.zips import DAMAGE, open_zip, too_many_files
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import LIMITS, MIB
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 Reason = Literal["escapes", "repeated", "link", "special"]
 

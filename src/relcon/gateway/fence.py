@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from relcon.mission.payloads import named_texts, readings_of
-from relcon.model.tuples import NamedTuple
 
 _PATH_LENGTH = 4096
 # With no `/` in it, a text is taken for a path only under such a name. Any other may be a word like the folder's name.

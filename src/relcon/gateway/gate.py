@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.facts.mission import Actor, Execution, Grant, Receipt
 from relcon.gateway.desk import Desk
@@ -14,7 +14,6 @@ from relcon.mission.payloads import call_key
 from relcon.mission.verdicts import Refused
 from relcon.model.errors import UsageError, did_you_mean
 from relcon.model.node import present, seq_of, subject_of
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import parse_number
 
 USE, READ = "report", "observe"  # the acts of a tool call, and of reading a resource or a prompt

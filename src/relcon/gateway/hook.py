@@ -6,7 +6,7 @@ Both run the tool unless a hook denies it or exits with 2, so whatever cannot be
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.files.structured import parse_json
 from relcon.files.text import decode
@@ -17,7 +17,6 @@ from relcon.mission.verdicts import Refused
 from relcon.model.errors import InputError, LimitError, RelconError
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 _CLAUDE_BEFORE, _GEMINI_BEFORE, _FAILURE = "PreToolUse", "BeforeTool", "PostToolUseFailure"
 _BEFORE, _AFTER = (_CLAUDE_BEFORE, _GEMINI_BEFORE), ("PostToolUse", _FAILURE, "AfterTool")

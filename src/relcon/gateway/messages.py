@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import jiter
 
@@ -14,7 +14,6 @@ from relcon.files.structured import parse_json
 from relcon.model.errors import RelconError
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 Id: TypeAlias = str | int
 Message: TypeAlias = dict[str, Any]

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Collection, Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon import work
 from relcon.files.keys import refuse_unknown_keys
@@ -17,7 +17,6 @@ from relcon.mission.arguments import matcher
 from relcon.mission.lines import digest_of_bytes
 from relcon.mission.payloads import local_path
 from relcon.model.errors import InputError, RelconError, did_you_mean
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant, parse_number
 from relcon.model.version import FORMAT_VERSION
 from relcon.profile.loading import load_profile

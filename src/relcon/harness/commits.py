@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from relcon.facts.harness import PolicyDecision, Receipt, TaskCandidate, TaskContract, TaskLease, ToolTry
 from relcon.facts.harness_rules import HarnessRules
@@ -14,7 +14,6 @@ from relcon.mission.lines import compact_json, digest_of_bytes
 from relcon.mission.recorder import Recorder
 from relcon.model.errors import UsageError, did_you_mean
 from relcon.model.node import present, seq_of, subject_of
-from relcon.model.tuples import NamedTuple
 
 Result = TypeVar("Result")
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from hashlib import file_digest
 from stat import S_ISREG
+from typing import NamedTuple
 
 from relcon.facts.harness import FetchedEvidence, HarnessReceipt, StoredArtifact
 from relcon.files.text import read_file
@@ -17,7 +18,6 @@ from relcon.mission.payloads import local_path
 from relcon.model.errors import InputError
 from relcon.model.location import Location
 from relcon.model.node import present
-from relcon.model.tuples import NamedTuple
 
 # A pipe is not waited for, and a link that was put there after the path was resolved is not followed.
 _FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))

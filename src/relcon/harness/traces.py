@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.facts.harness import GivenTrace, TracedCall
 from relcon.files.text import read_file
@@ -15,7 +15,6 @@ from relcon.mission.history import History
 from relcon.mission.lines import compact_json, json_values
 from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 _OPERATION = "execute_tool"
 # The attribute and value that mark a tool call, and where its name is: OpenTelemetry's own convention, OpenInference,

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from relcon.language import ir
 from relcon.language.ir import Expr
 from relcon.language.scope import conjuncts
-from relcon.model.tuples import NamedTuple
 
 # Each comparison is turned around, and an ordering also has its boundary moved.
 _FLIPS = {"==": ["!="], "!=": ["=="], "<": [">", "<="], "<=": [">=", "<"], ">": ["<", ">="], ">=": ["<=", ">"]}

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable
+from typing import NamedTuple
 
 from relcon.language.overridable import OVERRIDABLE
 from relcon.language.scope import stored_fields
 from relcon.language.syntax import RuleFile, Syntax, word
 from relcon.model.schema import Schema
-from relcon.model.tuples import NamedTuple
 
 
 def qualified(house: str, name: str, taken: Container[str]) -> str:

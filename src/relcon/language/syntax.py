@@ -6,14 +6,13 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from relcon.language.words import SLOT, PlacedWords
 from relcon.model.errors import ProfileError, did_you_mean
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import DURATION_UNITS
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.facts.mission import GovernanceChange, Intake, LinkedRelease, MissionLog
 from relcon.mission.history import History
@@ -18,7 +18,6 @@ from relcon.model.errors import UsageError
 from relcon.model.options import Options
 from relcon.model.proofs import LOG, Parts
 from relcon.model.report import Finding, Gap, Report
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.validation import judge
 

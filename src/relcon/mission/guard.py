@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, ExitStack, contextmanager, suppress
 from functools import partial, wraps
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.facts.mission import Invocation
 from relcon.mission.binding import Binder
@@ -17,7 +17,6 @@ from relcon.mission.payloads import digest_of
 from relcon.mission.verdicts import Refused
 from relcon.model.errors import UsageError
 from relcon.model.node import present, subject_of
-from relcon.model.tuples import NamedTuple
 
 _NO_GENERATORS = "a generator would do its work after the guard has let go; guard a function that drains it"
 # What agent frameworks raise to pause a run, by the name of its class or of one above it.

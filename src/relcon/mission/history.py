@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relcon.facts.mission import (
     Actor,
@@ -28,7 +28,6 @@ from relcon.model.graph import Mark
 from relcon.model.location import Location, Place
 from relcon.model.node import name_of, present
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.profile.compiled import Profile
 

@@ -15,6 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from relcon.facts.mission import Receipt
 from relcon.mission.history import Checkpoint, History
@@ -25,7 +26,6 @@ from relcon.model.graph import Breach, Mark
 from relcon.model.location import Location
 from relcon.model.report import Finding
 from relcon.model.rules import Violation
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.profile.findings import findings_of
 from relcon.profile.native import run_native

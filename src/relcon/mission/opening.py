@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from relcon.files.structured import parse_json
 from relcon.mission.history import History
@@ -12,7 +12,6 @@ from relcon.mission.lines import BACKSLASH
 from relcon.model.errors import InputError, RelconError, UsageError, did_you_mean
 from relcon.model.location import Location
 from relcon.model.options import Options
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.profile.compiled import Profile
 from relcon.profile.files import built_in_profiles, digest_of, is_built_in, source_files

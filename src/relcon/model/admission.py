@@ -6,14 +6,13 @@ Nothing here knows what a constraint means: a `Slot` carries the tests that were
 from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.model.errors import InputError, did_you_mean
 from relcon.model.graph import OBSERVER, UNTYPED_AUTHOR, Breach, Graph, Rejected
 from relcon.model.location import Place, locate
 from relcon.model.node import Node, Unresolved
 from relcon.model.schema import RDF_JSON, XSD, Check, Field, Kind
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Foreign, Instant, format_number, is_writable, parse_number
 
 Test = tuple[Check, Callable[[Any], Any]]

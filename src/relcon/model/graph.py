@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.model.errors import InputError
 from relcon.model.location import Place, locate
 from relcon.model.node import Node, seq_of
 from relcon.model.proofs import Proofs
 from relcon.model.schema import Check, Field, Schema
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 
 # Who wrote a record. An author cannot state observed fields, and in untyped text the field decides each type.

@@ -1,11 +1,10 @@
 """What the validators said of a graph. A command adds what only it knows, and so builds its one report."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.model.graph import Graph
 from relcon.model.report import Coverage, Finding, Gap, Predicate, ProfileId, Report, holds
-from relcon.model.tuples import NamedTuple
 
 
 class Judgement(NamedTuple):

@@ -1,6 +1,6 @@
 """Every limit on input, set above real use. Input past one is refused with `LimitError`."""
 
-from relcon.model.tuples import NamedTuple
+from typing import NamedTuple
 
 MIB = 1024 * 1024
 

@@ -1,8 +1,6 @@
 """Where in the input a fact was read."""
 
-from typing import Protocol, TypeAlias
-
-from relcon.model.tuples import NamedTuple
+from typing import NamedTuple, Protocol, TypeAlias
 
 
 class Location(NamedTuple):

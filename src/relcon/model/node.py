@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from relcon.model.location import Place
 from relcon.model.schema import Kind
-from relcon.model.tuples import NamedTuple
 
 Value = TypeVar("Value")
 

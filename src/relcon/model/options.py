@@ -1,6 +1,7 @@
 """The choices that a caller makes for one run."""
 
-from relcon.model.tuples import NamedTuple
+from typing import NamedTuple
+
 from relcon.model.values import Instant
 
 

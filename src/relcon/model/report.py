@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from relcon.model.errors import RelconError, listed
 from relcon.model.frozen import FrozenDict, FrozenList, frozen, refuse_change, thawed
 from relcon.model.graph import Graph
 from relcon.model.location import Location
 from relcon.model.node import Node
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.model.version import FORMAT_VERSION
 

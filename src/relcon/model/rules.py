@@ -1,12 +1,11 @@
 """What a profile says about its rules and codes, and what a validator finds when it runs them."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.model.graph import Breach
 from relcon.model.location import Location
 from relcon.model.node import Node
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 
 # Literal text, and indexes into a violation's values.
 Template = tuple[str | int, ...]

@@ -1,9 +1,7 @@
 """The vocabulary of a profile as plain data: what its shapes say about classes and fields."""
 
 from keyword import iskeyword
-from typing import Any
-
-from relcon.model.tuples import NamedTuple
+from typing import Any, NamedTuple
 
 RC = "https://w3id.org/relcon#"
 XSD = "http://www.w3.org/2001/XMLSchema#"

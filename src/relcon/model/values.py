@@ -6,9 +6,9 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
 from relcon.model.limits import LIMITS
-from relcon.model.tuples import NamedTuple
 
 # Sums and products never round under this context. Never divide under it.
 EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)

@@ -1,7 +1,8 @@
 """Cuts the line that a finding cites to a readable size around the place meant."""
 
+from typing import NamedTuple
+
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 from relcon.output.escaping import printable
 
 _WINDOW = 110

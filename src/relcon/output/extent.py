@@ -1,7 +1,8 @@
 """How far a check went, which every verdict says beside whether it passed."""
 
+from typing import NamedTuple
+
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 
 PARTLY_CHECKED, CHECKED, FROZEN, VERIFIED = LEVELS = ("partly checked", "checked", "frozen", "verified")
 

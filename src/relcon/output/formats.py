@@ -4,10 +4,10 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NamedTuple
 
 from relcon.model.errors import OutputError, UsageError
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 from relcon.output import text
 from relcon.output.entry import Entry
 from relcon.output.escaping import printable

@@ -1,10 +1,10 @@
 """Groups the findings of one rule, and chooses those that a person is shown."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from relcon.model.limits import LIMITS
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 
 SEVERITIES = ("error", "warning", "waived")
 

@@ -9,14 +9,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from relcon.facts.release import Disclosure
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 from relcon.model.version import VERSION
 from relcon.output import wording
 from relcon.output.entry import Entry, from_working_folder

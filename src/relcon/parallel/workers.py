@@ -14,11 +14,10 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, chdir, closing, nullcontext, suppress
 from importlib import import_module
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from relcon.model.errors import RelconError, UsageError
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.model.version import VERSION
 from relcon.parallel import cores
 from relcon.parallel.processes import start_pool

@@ -10,12 +10,11 @@ from collections.abc import Iterator, Sequence
 from datetime import date, time
 from decimal import Decimal
 from keyword import iskeyword
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.files.text import read_file
 from relcon.model.errors import InputError
 from relcon.model.location import Place, locate
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant, is_writable, parse_number
 from relcon.plain.records import Records, read_records
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from relcon.model.errors import ProfileError
 from relcon.model.location import Location
 from relcon.model.schema import Field, Kind, Schema
-from relcon.model.tuples import NamedTuple
 from relcon.profile.compiled import Profile
 
 _PROFILES_KEPT = 8

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.files.structured import Tree, load_tree
 from relcon.files.text import SourceText, decode
 from relcon.model.errors import InputError
 from relcon.model.location import Location, Place
 from relcon.model.report import Gap
-from relcon.model.tuples import NamedTuple
 
 _YAML = ("yaml", "yml", "md")
 _FRONT_MATTER = r"\A\s*---[ \t]*\n(?s:.*?)(?=^(?:---|\.\.\.)[ \t]*$)"

@@ -1,7 +1,7 @@
 """A profile in the form that runs: two code objects, and what reports say about it."""
 
 from types import CodeType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relcon.model.errors import ProfileError
 from relcon.model.graph import Graph
@@ -9,7 +9,6 @@ from relcon.model.node import Node
 from relcon.model.report import ProfileId
 from relcon.model.rules import CodeInfo, RowInfo, RuleInfo
 from relcon.model.schema import Schema
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 
 if TYPE_CHECKING:

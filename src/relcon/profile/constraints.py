@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from rdflib import RDFS, SH, XSD, Literal, URIRef
 from rdflib.term import Node as Term
 
 from relcon.model.patterns import compile_pattern
 from relcon.model.schema import RDF_JSON, Check, Field
-from relcon.model.tuples import NamedTuple
 from relcon.profile.shapes import RC, ShapesGraph, local_name
 
 _TYPES: dict[Term, str] = {

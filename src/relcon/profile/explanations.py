@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from relcon.model.errors import UsageError, did_you_mean
 from relcon.model.rules import CodeInfo, RuleInfo
-from relcon.model.tuples import NamedTuple
 from relcon.profile.compiled import Profile
 from relcon.profile.files import built_in_profiles
 from relcon.profile.loading import load_profile

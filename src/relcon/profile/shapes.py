@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from rdflib import OWL, RDF, RDFS, SH, XSD, BNode, Graph, Namespace, URIRef
 from rdflib.plugins.parsers.notation3 import BadSyntax
@@ -12,7 +13,6 @@ from rdflib.term import Node as Term
 from relcon.model import schema
 from relcon.model.errors import ProfileError, did_you_mean
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.profile.files import read_bytes, term_files
 
 RC = Namespace(schema.RC)

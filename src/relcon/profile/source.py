@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from rdflib import Graph, URIRef
 
@@ -15,7 +16,6 @@ from relcon.model.errors import ProfileError, did_you_mean
 from relcon.model.location import Location
 from relcon.model.report import ProfileId
 from relcon.model.schema import Schema
-from relcon.model.tuples import NamedTuple
 from relcon.profile.files import digest_of, find_profile, is_built_in, source_files
 from relcon.profile.shapes import ShapeFile, ShapesGraph
 from relcon.profile.vocabulary import Vocabulary

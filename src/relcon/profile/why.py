@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.language import ir
 from relcon.language.ir import Expr, free_variables
 from relcon.model.location import Location
 from relcon.model.node import Node, subject_of
 from relcon.model.report import Predicate
-from relcon.model.tuples import NamedTuple
 from relcon.profile.findings import place_of
 from relcon.profile.inspection import Bindings, Inspector, in_words
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.facts.figure_rules import figure_counts
 from relcon.facts.release import (
@@ -33,7 +33,6 @@ from relcon.model.options import Options
 from relcon.model.proofs import Parts
 from relcon.model.report import Gap, Report
 from relcon.model.schema import RC
-from relcon.model.tuples import NamedTuple
 from relcon.model.version import VERSION
 from relcon.profile.compiled import Profile
 from relcon.profile.wording import show

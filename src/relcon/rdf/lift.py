@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from json.encoder import encode_basestring as quoted
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.model.graph import ForeignGraph, Graph, Rejected
 from relcon.model.node import Node, Unresolved
 from relcon.model.schema import Field, Kind
-from relcon.model.tuples import NamedTuple
 from relcon.rdf import terms
 
 # A subject's term, and its statements: each a predicate, one space and an object.

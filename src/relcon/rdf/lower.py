@@ -6,14 +6,13 @@ In foreign RDF the shapes judge every triple as given, so there only the part th
 from __future__ import annotations
 
 from functools import cache
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from relcon.model.errors import InputError, did_you_mean
 from relcon.model.graph import ForeignGraph, Graph
 from relcon.model.location import Location, Place
 from relcon.model.node import Node, Unresolved
 from relcon.model.schema import RC, Field, Kind
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Foreign
 from relcon.rdf import terms
 from relcon.rdf.classes import Classes

@@ -1,13 +1,12 @@
 """Checks or verifies a bundle. Both take the same steps, and each step only adds facts for the rules to judge."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.facts.figure_rules import figure_counts
 from relcon.facts.release import Approval, Policy, Relaxation, Release, Withdrawal
 from relcon.model.judgement import Judgement
 from relcon.model.options import Options
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 from relcon.release.accounting.account import Account
 from relcon.release.accounting.observe import record_figures
 from relcon.release.coverage import checked_in, gaps_in

@@ -1,10 +1,9 @@
 """The evidence that claims cite as `{id, sha256}`, with `path` for one file of a folder."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.facts.release import Artifact, CitedBytes, Release
 from relcon.files.structured import Tree
-from relcon.model.tuples import NamedTuple
 from relcon.release.manifest import as_list
 from relcon.release.observation import Observation
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from relcon.documents.document import Document
 from relcon.documents.lookup.phrases import find_phrase
@@ -14,7 +14,6 @@ from relcon.files.signatures import packing_of
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import LIMITS, MIB
 from relcon.model.location import Location, locate
-from relcon.model.tuples import NamedTuple
 from relcon.release.hashing import open_regular
 from relcon.release.paths import Paths
 from relcon.scanning.disclosure import Disclosure, Scanner

@@ -8,14 +8,13 @@ from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from operator import attrgetter, itemgetter
 from stat import S_ISDIR, S_ISREG
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from unicodedata import normalize
 
 from relcon.files.text import changed_meanwhile
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.release.clutter import CLUTTER_FILE_STARTS, is_a_tools_own, is_always_clutter
 from relcon.release.hashing import Hasher, Inspector, Progress, read_regular
 from relcon.scanning.disclosure import Disclosure, Scanner

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, NamedTuple
 
 from relcon.documents.ledger.long_csv import HEAD, LongCsv
-from relcon.model.tuples import NamedTuple
 from relcon.parallel import one_ahead
 from relcon.release.hashing import open_regular
 from relcon.scanning.columns import top_of

@@ -4,13 +4,12 @@ import json
 import os
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.files.structured import Tree, load_tree
 from relcon.files.text import read_file
 from relcon.model.errors import InputError
 from relcon.model.location import Location, Place, locate
-from relcon.model.tuples import NamedTuple
 from relcon.release.inventory import Inventory
 from relcon.release.paths import Paths
 from relcon.scanning.disclosure import Scanner

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.release.inventory import Inventory, Oddity, composed
 
 MANIFEST_NAMES = ("release.yaml", "release.yml", "release.json")

@@ -4,8 +4,8 @@ import posixpath
 import re
 from bisect import bisect_left
 from functools import cached_property
+from typing import NamedTuple
 
-from relcon.model.tuples import NamedTuple
 from relcon.release.inventory import CONTROL_FOLDER, Inventory, composed, folded
 
 

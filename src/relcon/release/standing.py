@@ -1,12 +1,12 @@
 """Asks the profile where a judged release stands. That is worked out afresh on every run, and stored nowhere."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from relcon.facts.release import Bundle, FailedRule
 from relcon.facts.release_rules import ReleaseRules
 from relcon.model.judgement import Judgement
 from relcon.model.node import present
-from relcon.model.tuples import NamedTuple
 from relcon.profile.compiled import Profile
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from relcon.documents.document import Document, Reading
 from relcon.documents.lookup.cells import grids
@@ -19,7 +19,6 @@ from relcon.facts.release import Alias, Binding, ShownRow, TableExcerpt, Unpaire
 from relcon.model.errors import InputError, did_you_mean
 from relcon.model.location import Location, Place, locate
 from relcon.model.node import present
-from relcon.model.tuples import NamedTuple
 from relcon.release.cells import record_cell
 from relcon.release.observation import Observation
 from relcon.release.values import document_of, record_shown_number

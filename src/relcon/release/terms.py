@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from itertools import filterfalse
+from typing import NamedTuple
 
 from relcon.documents.ledger.amounts import ZERO, Summary
 from relcon.documents.lookup.grid import Column
 from relcon.facts.release import Value
 from relcon.model.errors import InputError, did_you_mean
 from relcon.model.location import locate
-from relcon.model.tuples import NamedTuple
 
 
 class Count(NamedTuple):

@@ -1,9 +1,9 @@
 """What a report keeps of a bundle's documents, so that a page shows the very text that was judged."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from relcon.documents.document import Document
-from relcon.model.tuples import NamedTuple
 from relcon.scanning.disclosure import Scanner
 
 

@@ -3,8 +3,8 @@
 import re
 from binascii import a2b_base64
 from collections.abc import Callable
+from typing import NamedTuple
 
-from relcon.model.tuples import NamedTuple
 from relcon.scanning import assignments, columns, encodings, private_keys, providers
 from relcon.scanning.assignments import Spans
 from relcon.scanning.values import is_dummy, is_name, is_placeholder, is_random

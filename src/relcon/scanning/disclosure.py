@@ -5,7 +5,7 @@ Matching is RE2's, whose time is linear in the text whatever pattern a policy su
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import re2
 
@@ -13,7 +13,6 @@ from relcon.files.text import SourceText
 from relcon.model.errors import InputError
 from relcon.model.limits import MIB
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.scanning.detectors import DETECTORS, Detector
 from relcon.scanning.private_keys import KnownKeys, is_private_key
 from relcon.scanning.views import is_text, views_of, wide_encoding

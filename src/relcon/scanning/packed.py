@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable
 from io import BytesIO
-from typing import IO
+from typing import IO, NamedTuple
 
 from relcon.documents.reader import BINARY_FORMATS, FORMATS_WITH_LINKS, format_of
 from relcon.files.archives import ARCHIVE_DAMAGE, Budget, decompressed, entries_of
@@ -14,7 +14,6 @@ from relcon.files.signatures import packing_of
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import LIMITS, MIB
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.scanning.disclosure import Disclosure, Scanner
 from relcon.scanning.views import is_text
 

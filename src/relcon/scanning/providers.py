@@ -5,8 +5,8 @@ The search looks for the prefixes alone, since compiling every whole form would 
 
 import re
 from functools import cache
+from typing import NamedTuple
 
-from relcon.model.tuples import NamedTuple
 from relcon.scanning.values import JUDGED_LENGTH, is_filled_in, is_random
 
 _ALNUM, _HEX, _URL, _BASE64 = "[A-Za-z0-9]", "[0-9a-f]", "[A-Za-z0-9_-]", "[A-Za-z0-9+/=_-]"

@@ -8,10 +8,9 @@ from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.model.schema import XSD
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import EXACT
 from relcon.rdf import terms
 

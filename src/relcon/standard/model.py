@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, starmap
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from relcon.model.tuples import NamedTuple
 from relcon.rdf.terms import OWL, SH
 from relcon.rdf.triples import Column, Nodes, Triples
 

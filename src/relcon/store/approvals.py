@@ -6,9 +6,8 @@ The rules decided that when it was loaded. This reads their answer, puts it into
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.store.backend import Backend
 from relcon.store.history import History, Load

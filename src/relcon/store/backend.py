@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from relcon.model.errors import RelconError
 from relcon.model.schema import XSD
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Foreign
 from relcon.rdf.terms import INTEGER, lexical
 

@@ -6,11 +6,10 @@ Several loads may describe one content. Its standing verdict is the latest of th
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.model.errors import RelconError
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.rdf import terms
 from relcon.rdf.verdict import report_iri

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from itertools import chain
 from secrets import token_hex
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from relcon.api.many import judge_many
 from relcon.model.errors import RelconError
@@ -15,7 +15,6 @@ from relcon.model.node import present
 from relcon.model.options import Options
 from relcon.model.report import Report
 from relcon.model.schema import RC
-from relcon.model.tuples import NamedTuple
 from relcon.rdf import terms
 from relcon.rdf.canonical import digest_of, triples_in
 from relcon.rdf.export import facts, lift_report

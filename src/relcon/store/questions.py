@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.rdf import terms
 from relcon.store.approvals import Approvals

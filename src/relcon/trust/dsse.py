@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relcon.model.limits import LIMITS
-from relcon.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from relcon.trust.keys import PrivateKey, PublicKey

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from relcon.model.graph import Graph
 from relcon.model.location import Place
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ import os
 import re
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from relcon.mission.lines import digest_of_bytes
 from relcon.model.errors import InputError, UsageError
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.work.paths import spelt
 
 # Inside a hook these point at the repository that runs it.

@@ -8,7 +8,7 @@ from contextlib import chdir
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jsonschema_rs
 import pyshacl
@@ -21,7 +21,6 @@ from relcon.facts.release import Artifact, Decision, ShownNumber, ShownStatus
 from relcon.model.graph import Graph
 from relcon.model.node import present
 from relcon.model.options import Options
-from relcon.model.tuples import NamedTuple
 from relcon.profile.json_schema import json_schema
 from relcon.profile.loading import load_profile
 from relcon.rdf.lift import Lift

@@ -11,13 +11,12 @@ from math import sqrt
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.conformance.evaluation import ablations, baselines
 from relcon.conformance.evaluation.incidents import Delivery, Incident
 from relcon.model.errors import UsageError
 from relcon.model.options import Options
-from relcon.model.tuples import NamedTuple
 
 Method = Callable[[Delivery, Options], baselines.Trial]
 

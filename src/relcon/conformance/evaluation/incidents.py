@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.conformance.edits import apply_edits, copy_files
 from relcon.conformance.vectors import BUILT_IN_VECTORS, stated_in
 from relcon.model.errors import UsageError
-from relcon.model.tuples import NamedTuple
 
 BUILT_IN_INCIDENTS = BUILT_IN_VECTORS / "incidents"
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from relcon.documents import marks
 from relcon.documents.document import Document, Heading, Table
@@ -15,7 +15,6 @@ from relcon.files.text import SourceText, decode, too_deep, too_many_cells
 from relcon.model.errors import InputError
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location, Place
-from relcon.model.tuples import NamedTuple
 
 
 def scalar_text(value: Any) -> str:

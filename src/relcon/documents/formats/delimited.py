@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from functools import cached_property
-from importlib import import_module
+from importlib.util import find_spec, module_from_spec
 from io import StringIO
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -30,9 +30,9 @@ _NO_DELIMITER = marks.CELL  # cleaned text never holds it
 
 def _own_csv_module() -> Any:
     """A second instance of the module behind `csv`. Each has its own limit on a field, so the host's stays as it is."""
-    spec = import_module("_csv").__spec__
+    spec = find_spec("_csv")
     assert spec is not None and spec.loader is not None
-    module: Any = spec.loader.create_module(spec)
+    module = module_from_spec(spec)
     spec.loader.exec_module(module)
     module.field_size_limit(LIMITS.parsed_file_bytes)
     return module

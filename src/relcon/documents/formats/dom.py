@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -24,7 +25,6 @@ from relcon.documents.neighbours import Neighbours
 from relcon.files.text import too_deep, too_many_merged
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 _MAX_SPAN = 1000
 _TABLE_PARTS = {"table", "thead", "tbody", "tfoot", "tr", "td", "th"}

@@ -8,9 +8,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import islice, repeat
+from typing import NamedTuple
 
 from relcon.documents import marks
-from relcon.model.tuples import NamedTuple
 
 _ATTRIBUTES = r"""(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
 _UNSEEN = r"!--(?:-?>|.*?(?:-->|\Z))|(?i:(script|style))(?=[\s>/]).*?(?:</(?i:script|style)\s*>|\Z)"

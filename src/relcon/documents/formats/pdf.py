@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
@@ -22,7 +22,6 @@ from relcon.documents.formats.pdf_paint import Colour, Paint, colour_from
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 _PDFIUM = Lock()  # the library is not thread-safe
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)

@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import groupby, pairwise
 from operator import itemgetter
+from typing import NamedTuple
 
 from relcon.documents import marks
-from relcon.model.tuples import NamedTuple
 
 _FEW_WORDS = 4
 _LINES_IN_A_CELL = 4

@@ -10,11 +10,9 @@ import ctypes
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from pypdfium2 import PdfBitmap, PdfMatrix, PdfPosConv, raw
-
-from relcon.model.tuples import NamedTuple
 
 Colour = tuple[int, int, int, int]
 Box = tuple[float, float, float, float]  # left, bottom, right, top

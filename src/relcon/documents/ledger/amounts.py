@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal, localcontext
 from itertools import islice
+from typing import NamedTuple
 
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import EXACT
 
 ZERO = Decimal(0)

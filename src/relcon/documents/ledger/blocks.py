@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from hashlib import sha256
 from json import detect_encoding
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import re2
 
 from relcon.files.text import changed_meanwhile
 from relcon.model.limits import LIMITS, MIB
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from hashlib import _Hash

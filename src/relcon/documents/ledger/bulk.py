@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from relcon.documents.ledger.shapes import UNSORTED, depends_on_digits, is_one_n
 from relcon.documents.lookup.grid import Column, Grid, exact_number, holds_data, unit_of
 from relcon.documents.marks import fold
 from relcon.model.location import Place
-from relcon.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from relcon.documents.ledger.long_csv import LongCsv

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from relcon.documents.ledger.packed import Integers
-from relcon.model.tuples import NamedTuple
 
 _QUOTE, _NEWLINE, _SPACE = b'"\n '
 

@@ -3,10 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from relcon.documents.lookup.grid import Column
-from relcon.model.tuples import NamedTuple
 from relcon.parallel import on_cores
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ and unit, it makes of the second with other digits. So no rule about how numbers
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from relcon.documents.ledger.packed import DIGITS_END, Flags, Integers
-from relcon.model.tuples import NamedTuple
 
 UNSORTED = 0  # the kind of a cell that must be read by itself
 _LONGEST = 40

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal, localcontext
 from itertools import chain, groupby
 from math import gcd
+from typing import NamedTuple
 
 from relcon.documents.ledger.amounts import Amounts, Run, Summary
 from relcon.documents.ledger.series import Offsets, Series
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import EXACT
 
 REACH = 5000

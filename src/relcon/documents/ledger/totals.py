@@ -14,13 +14,13 @@ from array import array
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, localcontext
 from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
 
 from relcon.documents.ledger.amounts import ZERO, Amounts, Summary
 from relcon.documents.ledger.names import Name, naming_columns, telling_names
 from relcon.documents.ledger.series import Offsets, Series
 from relcon.documents.ledger.sums import is_beyond_all, is_mean, is_sum, without
 from relcon.documents.ledger.suspects import REACH
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import EXACT
 
 _FEW_MARKS = 100

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.document import Document
 from relcon.documents.lookup.phrases import occurrences
 from relcon.documents.marks import LINE_END, SPACE
 from relcon.documents.units import CURRENCY_SIGNS
-from relcon.model.tuples import NamedTuple
 
 TOTAL = (
     r"(?:grand |sub-? ?)?totals?(?: (?:score|points|sum|amount|général))?|sum|summe|gesamt(?:summe)?|insgesamt|totale"

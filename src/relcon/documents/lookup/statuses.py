@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.document import Document, Reading
@@ -11,7 +12,6 @@ from relcon.documents.lookup.phrases import Scope, occurrences
 from relcon.documents.lookup.prose import ARROW, check_calculated
 from relcon.documents.marks import LINE_END
 from relcon.model.location import Place
-from relcon.model.tuples import NamedTuple
 
 _REACH = 120  # how far from a status a word can bear on it
 _UNTICKED = "☐"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import NamedTuple
 
 from relcon.facts.harness import TaskContract, TaskReceipt, TaskRefusal
 from relcon.facts.harness_rules import HarnessRules
@@ -17,7 +18,6 @@ from relcon.model.location import Location
 from relcon.model.node import named_owner, present
 from relcon.model.options import Options
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 
 NOT_CHECKED = "not_checked"

@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.harness.indicators.cohort import NOT_CHECKED, Task
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import DURATION_UNITS, EXACT, Instant
 
 SECOND, DAY = DURATION_UNITS["second"], DURATION_UNITS["day"]

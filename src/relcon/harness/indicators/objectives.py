@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from relcon.files.keys import refuse_unknown_keys
 from relcon.files.structured import Keys, Tree, load_tree
@@ -13,7 +13,6 @@ from relcon.files.text import read_file
 from relcon.harness.indicators.cohort import NOT_CHECKED, Task
 from relcon.harness.indicators.figures import CLASSES, DAY, INDICATORS, RISKS, Figure, Window, figure_of, samples_in
 from relcon.model.errors import InputError, did_you_mean
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant, parse_number
 
 LONGEST_DAYS = 36_500

@@ -11,13 +11,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Self
+from typing import NamedTuple, Self
 
 from relcon.language import ir
 from relcon.language.sparql.pattern import Draft, NoSolution, Pattern
 from relcon.language.sparql.text import NO_NODE, iri
 from relcon.model.schema import Schema
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 
 # Oxigraph's time to plan doubles with each aggregate inside another.

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from relcon.language import ir
@@ -23,7 +23,6 @@ from relcon.language.sparql.text import NO_NODE, string
 from relcon.model.errors import LimitError
 from relcon.model.rules import Outcome, Violation
 from relcon.model.schema import RC, Schema
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 
 # Runs a SELECT. A row maps the name of each bound variable to an IRI or to a literal's text.

@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
 
 from relcon.facts.release import Link
 from relcon.model.graph import Graph
 from relcon.model.location import Location, locate
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 from relcon.output.groups import SEVERITIES, shares_of
 from relcon.output.page.release import path_of
 

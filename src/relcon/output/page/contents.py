@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from relcon.facts.release import Artifact
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 from relcon.output.excerpt import Excerpt, excerpt_of
 from relcon.output.groups import SEVERITIES
 from relcon.output.page.causes import Cause, Item, anchors_of, causes_of, items_of

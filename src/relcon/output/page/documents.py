@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.document import Document
@@ -16,7 +17,6 @@ from relcon.model.errors import InputError, LimitError
 from relcon.model.graph import Graph
 from relcon.model.location import Location, locate
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 from relcon.output.page.figures import STATUSES, Figure, Finder, account_of
 from relcon.output.page.masking import BLOT, blotted
 from relcon.output.page.pairing import paired

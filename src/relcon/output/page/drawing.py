@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from relcon.model.tuples import NamedTuple
+from typing import NamedTuple
+
 from relcon.output.escaping import printable
 from relcon.output.excerpt import width
 

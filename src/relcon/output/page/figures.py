@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.document import Document
@@ -12,7 +13,6 @@ from relcon.facts.figure_rules import FigureRules
 from relcon.facts.release import LostWords, ShownFigure
 from relcon.model import errors
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.output.page.passages import Span
 from relcon.output.page.values import Fact, given_fields, words_of
 from relcon.release.accounting.listing import ListedFigure

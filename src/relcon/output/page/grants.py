@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.facts.harness import TaskLease
 from relcon.facts.mission import Grant, OwnerChange, Receipt, Revocation
@@ -11,7 +11,6 @@ from relcon.facts.mission_rules import MissionRules
 from relcon.mission.holdings import former_holding, holdings
 from relcon.model.graph import Graph
 from relcon.model.node import Node, seq_of, subject_of
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.output.page.drawing import Network
 from relcon.output.page.leases import Lease, leases_of

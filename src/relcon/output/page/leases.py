@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from relcon.facts.harness import TaskLease
 from relcon.facts.harness_rules import HarnessRules
 from relcon.model.graph import Graph
 from relcon.model.node import subject_of
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.output.page.network import Faults
 from relcon.output.page.values import legible

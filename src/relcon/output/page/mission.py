@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from relcon.facts.mission import (
     Audit,
@@ -22,7 +23,6 @@ from relcon.model.graph import Graph
 from relcon.model.location import Location, locate
 from relcon.model.node import Node, seq_of, subject_of
 from relcon.model.report import Report
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.output.page.grants import Authority, authority_of
 from relcon.output.page.network import Faults

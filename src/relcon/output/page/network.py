@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from relcon.model.node import Node
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 from relcon.output.groups import SEVERITIES
 from relcon.output.page.drawing import Arrow, Box, Network
 from relcon.output.page.layout import lay_out

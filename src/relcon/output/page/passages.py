@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from relcon.documents import marks
-from relcon.model.tuples import NamedTuple
 from relcon.output.page.masking import with_placeholders
 
 Span = tuple[int, int]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from relcon.facts.release import Approval, Attestation, Seal
 from relcon.facts.release_rules import ReleaseRules
 from relcon.model.graph import Graph
-from relcon.model.tuples import NamedTuple
 from relcon.output.page.values import moment_of, words_of
 
 

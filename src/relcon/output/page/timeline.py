@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from relcon.facts.harness import EffectReport, TaskAction, TaskCost, TaskReadback, ToolResult, ToolTry
 from relcon.facts.mission import Actor, Execution, ExecutionResult, Receipt, Refusal
 from relcon.model.graph import Graph
 from relcon.model.node import subject_of
 from relcon.model.schema import Field
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.output.page.network import Faults
 from relcon.output.page.values import Fact, given_fields, legible, words_of

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from relcon.model.node import Node
 from relcon.model.schema import Field
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.profile.wording import show
 

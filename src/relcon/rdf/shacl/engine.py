@@ -6,7 +6,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyoxigraph
 from pyshacl import Shape, ShapesGraph
@@ -20,7 +20,6 @@ from rdflib.plugins.sparql.sparql import Query
 from rdflib.term import Node as Term
 
 from relcon.model.errors import ProfileError, RelconError
-from relcon.model.tuples import NamedTuple
 from relcon.profile.shapes import local_name
 from relcon.rdf.rdflib_terms import quietly, to_rdflib
 

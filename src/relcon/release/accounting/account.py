@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from relcon.facts.figure_rules import FigureRules
 from relcon.facts.release import Bound, Cell, FigurePage, ShownFigure, ShownNumber, Value
 from relcon.model.report import Gap
-from relcon.model.tuples import NamedTuple
 from relcon.release.observation import Observation
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from relcon.documents.document import Document
 from relcon.documents.marks import fold, name_key
 from relcon.figures.records import Figure
-from relcon.model.tuples import NamedTuple
 
 ANY_NUMBER, EDGE = "#", "^"
 

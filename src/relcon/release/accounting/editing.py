@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
 from relcon.files.flow import flow
 from relcon.files.structured import load_tree
 from relcon.model.errors import InputError
-from relcon.model.tuples import NamedTuple
 from relcon.model.version import FORMAT_VERSION
 from relcon.release.accounting.patching import Edit, patched
 from relcon.release.accounting.scope import FIGURES_FILE

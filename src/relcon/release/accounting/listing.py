@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.facts.figure_rules import FigureRules, figure_counts
 from relcon.facts.release import ShownFigure
 from relcon.model.judgement import Judgement
 from relcon.model.location import Location, locate
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 from relcon.model.version import FORMAT_VERSION
 from relcon.profile.wording import show
 from relcon.release.observation import Observation

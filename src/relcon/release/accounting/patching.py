@@ -6,11 +6,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from json import detect_encoding
+from typing import NamedTuple
 
 from relcon.files.writing import write_whole
 from relcon.model.errors import OutputError
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.release.inventory import Inventory
 
 

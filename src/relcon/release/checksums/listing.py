@@ -8,13 +8,13 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from relcon.facts.release import File, ListedFile, ListedSize, ListingFault
 from relcon.files.text import changed_meanwhile
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import MIB
 from relcon.model.location import Place
-from relcon.model.tuples import NamedTuple
 from relcon.parallel import on_threads
 from relcon.release.clutter import is_clutter
 from relcon.release.hashing import open_regular

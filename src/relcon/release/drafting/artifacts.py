@@ -6,9 +6,9 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
+from typing import NamedTuple
 
 from relcon.documents.reader import format_of
-from relcon.model.tuples import NamedTuple
 from relcon.release.accounting.scope import is_prose
 from relcon.release.paths import Paths
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from relcon.figures.sources import is_relcons_own
 from relcon.files.flow import flow
 from relcon.model.errors import InputError, LimitError, UsageError
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.model.version import FORMAT_VERSION
 from relcon.release.accounting.scope import FIGURES_FILE, holds_figures_file
 from relcon.release.contents import Reader

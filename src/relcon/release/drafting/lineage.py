@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from relcon.model.errors import InputError, LimitError
-from relcon.model.tuples import NamedTuple
 from relcon.release.checksums.crates import Crate, crates_in
 from relcon.release.drafting.artifacts import Draft
 from relcon.release.paths import Paths

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from typing import NamedTuple
 
 from relcon.documents.document import Document
 from relcon.documents.lookup.prose import numbers_after
@@ -13,7 +14,6 @@ from relcon.figures.engine import trace_figures
 from relcon.figures.records import Figure
 from relcon.figures.sources import Sources
 from relcon.model.errors import InputError, LimitError
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.release.accounting.data import data_files
 from relcon.release.accounting.entries import files_pinned_by, load_entries

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from hashlib import sha256
+from typing import NamedTuple
 
 from relcon.facts.release import Artifact, Escalation, Mutation, Release
 from relcon.facts.release_rules import ReleaseRules
@@ -12,7 +13,6 @@ from relcon.model.graph import Graph
 from relcon.model.location import Location
 from relcon.model.node import present
 from relcon.model.options import Options
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.release.hashing import Progress
 from relcon.release.lifecycle.durable import replace_file

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from relcon.facts.figure_rules import FigureRules
 from relcon.facts.release import Action, Artifact, Claim, Decision, Escalation, FigurePage, File, Value
 from relcon.model.graph import Graph
 from relcon.model.node import Node, present, subject_of
 from relcon.model.report import Finding
-from relcon.model.tuples import NamedTuple
 from relcon.profile.predicates import blocking_edges
 
 Needy = TypeVar("Needy", bound=Node)

@@ -8,12 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from json.encoder import encode_basestring
-from typing import Any
+from typing import Any, NamedTuple
 
 from relcon.files.structured import parse_json
 from relcon.model.errors import RelconError
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import Instant
 from relcon.model.version import FORMAT_VERSION, VERSION
 from relcon.trust.dsse import Envelope, MalformedError

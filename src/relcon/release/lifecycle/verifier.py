@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from relcon.facts.release import (
     Approval,
@@ -21,7 +21,6 @@ from relcon.model.graph import Graph
 from relcon.model.location import Place, locate
 from relcon.model.node import Node
 from relcon.model.schema import Kind
-from relcon.model.tuples import NamedTuple
 from relcon.release.lifecycle.layout import refuse_inside
 from relcon.trust.trust_file import trust_from
 

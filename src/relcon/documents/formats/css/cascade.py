@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from relcon.documents.formats.css.properties import (
     INHERITED,
@@ -28,7 +29,6 @@ from relcon.documents.formats.css.truth import (
     first_that_holds,
     only,
 )
-from relcon.model.tuples import NamedTuple
 
 _UNDEFINED = "\0"  # no sheet can hold this character
 _LONGEST_VALUE = 10_000  # variables can double a value at each step

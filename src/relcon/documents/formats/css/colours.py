@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from tinycss2.color5 import parse_color
 
 from relcon.documents.formats.css.syntax import Token, between_commas, significant, tokens, word
 from relcon.documents.formats.css.truth import ALWAYS, NEVER, UNKNOWN, Truth
-from relcon.model.tuples import NamedTuple
 
 FAINT = 0.1  # of the way from one colour to the opposite
 

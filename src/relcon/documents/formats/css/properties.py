@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 import tinycss2
 
 from relcon.documents.formats.css.colours import FROM_UNREAD_SHEET, colour
 from relcon.documents.formats.css.syntax import Token, amount, number, tokens, word, written
 from relcon.documents.formats.css.truth import ALWAYS, NEVER, UNKNOWN, Truth
-from relcon.model.tuples import NamedTuple
 
 NOT_UNDERSTOOD = "?"
 SIDES = ("top", "right", "bottom", "left")

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import tinycss2
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from relcon.documents.formats.css.syntax import Token, between_commas, significant, word, written
 from relcon.documents.formats.css.truth import ALWAYS, SELDOM, UNKNOWN, USUAL, Truth
-from relcon.model.tuples import NamedTuple
 
 _ANY, _NONE = ":is(*)", ":not(*)"
 _STRUCTURAL = re.compile("root|empty|(?:first|last|only)-(?:child|of-type)|nth-(?:last-)?(?:child|of-type)")

@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import tinycss2
 
@@ -18,7 +19,6 @@ from relcon.documents.formats.css.truth import ALWAYS, NEVER, SELDOM, UNKNOWN, T
 from relcon.documents.neighbours import Neighbours
 from relcon.files.text import decode
 from relcon.model.errors import InputError
-from relcon.model.tuples import NamedTuple
 
 # The sheets of these services hold nothing but fonts.
 _FONT_SERVICE = r"(?:https?:)?//(?:fonts\.googleapis\.com|fonts\.bunny\.net|use\.typekit\.net)/"

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from relcon.documents.formats.latex.tokens import Stream, Token, spelling
 from relcon.model.errors import LimitError
 from relcon.model.limits import LIMITS
-from relcon.model.tuples import NamedTuple
 
 DEFINERS = (
     r"(?:new|renew|provide)(?:command|robustcmd)|DeclareRobustCommand|DeclareMathOperator|DeclareSIUnit"

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from relcon.files.text import SourceText
-from relcon.model.tuples import NamedTuple
 
 # Each group names a kind of token. Verbatim text is taken here, since a `%` in it starts no comment.
 _TOKEN = (

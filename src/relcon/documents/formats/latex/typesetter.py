@@ -6,6 +6,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable
+from typing import NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.document import Link
@@ -15,7 +16,6 @@ from relcon.documents.formats.latex.macros import Macros
 from relcon.documents.formats.latex.page import Page
 from relcon.documents.formats.latex.tokens import Stream, Token, spelling
 from relcon.documents.neighbours import Neighbours
-from relcon.model.tuples import NamedTuple
 
 _DASHES = {"--": "–", "---": "—"}
 

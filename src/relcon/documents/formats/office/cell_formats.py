@@ -9,11 +9,11 @@ import re
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.formats.office.numerals import LITERAL, PLACES, NotUnderstood, written
 from relcon.documents.numbers import Number
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import EXACT, format_number
 
 _DATE, _TIME = "yyyy-mm-dd", "h:mm"

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from relcon.documents.formats.office.cell_formats import BUILT_IN, UNKNOWN_CODE
 from relcon.documents.formats.office.package import Element
 from relcon.documents.formats.office.shades import Palette, Shade
-from relcon.model.tuples import NamedTuple
 
 
 class CellStyle(NamedTuple):

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from relcon.documents import marks
-from relcon.model.tuples import NamedTuple
 from relcon.model.values import EXACT, format_number
 
 # A section is a list of pieces. Literal text starts with a quotation mark, and any other piece is a sign of the code.

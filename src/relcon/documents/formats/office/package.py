@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from io import BytesIO
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
 from lxml import etree
@@ -20,7 +20,6 @@ from relcon.files.zips import DAMAGE, open_zip
 from relcon.model.errors import InputError, LimitError
 from relcon.model.limits import LIMITS, MIB
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 Element: TypeAlias = Any
 

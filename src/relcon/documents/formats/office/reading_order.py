@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.doubts import doubted
-from relcon.model.tuples import NamedTuple
 
 _APART = marks.BLOCK + marks.MERGED_LEFT  # no label is read across this
 _MOST_PAIRED = 300  # boxes; a slide with more is a drawing, and is read by rows and columns alone

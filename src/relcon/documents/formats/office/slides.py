@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.document import LAYOUT
@@ -12,7 +13,6 @@ from relcon.documents.formats.office.package import Element, OfficeDocument, att
 from relcon.documents.formats.office.reading_order import Box, Frame, in_reading_order
 from relcon.documents.formats.office.shades import Palette
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 _CHARACTER = 150_000  # about the width of one, in the file's units
 _MOST_COVERS = 1000

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from relcon.documents.formats.office.drawing import WHITE
 from relcon.documents.formats.office.package import Element, attribute, is_true, name_of
-from relcon.model.tuples import NamedTuple
 
 _HIGHLIGHTS = {"white": WHITE, "black": "000000", "yellow": "FFFF00", "red": "FF0000", "blue": "0000FF", "none": None}
 VARIED = "varied"  # for a colour that is not known, or is more than one

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from functools import cached_property
+from typing import NamedTuple
 
 from relcon.documents import marks
 from relcon.documents.document import LAYOUT, Heading, Stored, Table
@@ -20,7 +21,6 @@ from relcon.documents.numbers import DecimalMark
 from relcon.files.text import too_many_cells, too_many_merged
 from relcon.model.limits import LIMITS
 from relcon.model.location import Location
-from relcon.model.tuples import NamedTuple
 
 
 class _Run(NamedTuple):
