@@ -37,11 +37,19 @@ def may_be_blamed(setting: Setting, found: Candidate) -> bool:
             return False
     if field.is_key or (mention.table, found.leaf) in ledger.in_tables:
         return False
-    if _may_be_of_all_rows(setting, found):
+    if _may_be_of_all_rows(setting, found) or _counts_something_else(setting, found):
         return False
     if mention.table and not _is_in_a_tied_column(setting, found.leaf):
         return False
     return (found.leaf in ledger.shown or _is_firm(setting, found.leaf)) and _is_a_result(setting, found.leaf)
+
+
+def _counts_something_else(setting: Setting, found: Candidate) -> bool:
+    """Neither "3.3 racks" nor "5 jobs" is a wrong count of runs."""
+    index, number = setting.search.index, setting.mention.figure.number
+    if found.leaf in setting.ledger.shown or chance.telling(index.values[found.leaf]) or not number.word:
+        return False
+    return not setting.mention.unit.kind and index.words(found.leaf).isdisjoint(index.vocabulary.weights(number.word))
 
 
 def _may_be_of_all_rows(setting: Setting, found: Candidate) -> bool:

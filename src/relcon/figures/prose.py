@@ -62,7 +62,8 @@ def _may_be_source(search: Search, leaf: int) -> bool:
     names = [name.words for name in search.index.groups[leaf].names]
     if field.aggregate and (("no",) in names or ("fals",) in names) and not near(search.mention, words.NEGATIONS):
         return False  # the rows that say no to a word are not what that word stands for
-    if search.mention.unit == MULTIPLE and chance.digits(search.figure) < 2 and not is_ratio(search.index, leaf):
+    is_short_multiple = search.mention.unit == MULTIPLE and chance.digits(search.figure) < 3
+    if is_short_multiple and not is_ratio(search.index, leaf) and (field.unit.kind or search.quantity(leaf) < FULLY):
         return False
     if _is_one_for_several(search, leaf):
         return False
