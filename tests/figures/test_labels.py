@@ -182,3 +182,10 @@ def test_a_column_of_ones_is_the_baseline():
     data = {"d.csv": csv("job,left,right", [(name, *pair) for name, pair in PAIRS.items()])}
     rows = [[name, f"{a} (1.00x)", f"{b} ({b / a:.2f}x)"] for name, (a, b) in PAIRS.items()]
     assert set(statuses(table(["Job", "Left", "Right"], *rows), data).values()) == {"traced"}
+
+
+def test_a_ratio_in_brackets_is_turned_by_its_word():
+    pairs = PAIRS | {"oak": (0.7748, 0.9211), "fir": (0.31, 0.9137)}
+    data = {"d.csv": csv("job,left,right", [(name, *pair) for name, pair in pairs.items()])}
+    rows = [[k, a, f"{b} ({max(a / b, b / a):.2f}x {'slower' if b > a else 'faster'})"] for k, (a, b) in pairs.items()]
+    assert set(statuses(table(["Job", "Left", "Right"], *rows), data).values()) == {"traced"}

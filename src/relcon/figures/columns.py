@@ -104,7 +104,7 @@ def derive_lines(cells: dict[Spot, Mention], lattice: Lattice, ledger: Ledger) -
                     chain(asked, _rules(targets, named + shown, ledger), _against_extremes(targets, named)),
                     ledger,
                 )
-                if not any(map(ledger.is_right, targets.values())):
+                if _is_open(targets, ledger):
                     pooled = pooled_lines({at: labels[at] for at in targets}, heading[position], ledger)
                     _derive(targets, chain(_asked(targets, pooled, ledger), _against_a_row(targets, pooled)), ledger)
             failures += _is_open(targets, ledger)
@@ -235,9 +235,7 @@ def _oriented(found: Derivation, mention: Mention, is_mixed: bool) -> Derivation
     is_gain = is_mixed and (mention.figure.number.value > 1 if is_ratio else mention.figure.text[0].isdigit())
     is_gain |= is_ratio and mention.figure.number.value > 1 and mention.figure.before[:1].isalpha()  # `elm (2.3×)`
     is_size = not is_ratio and mention.figure.text[0].isdigit() and _is_absolute(mention.heading)
-    if found.fits(mention) or not (
-        is_gain or is_size or words.COMPARING.intersection(mention.figure.after.lower().split())
-    ):
+    if found.fits(mention) or not (is_gain or is_size or says(mention.figure.after, words.COMPARING)):
         return found
     turned = found._replace(a=found.b, b=found.a) if is_ratio else found._replace(scale=-found.scale)
     shown = float(mention.figure.number.value)
