@@ -1,9 +1,8 @@
 """Fits the weights of `relcon.figures.weights`: python tests/benchmarks/fit_weights.py [FOLDER...]
 
-Each FOLDER holds bundles. In each, one Markdown file has its right figures marked ⟦so⟧, or ⟬so⟭ if they are known to
-be worked out from several values, and any that have no source in the data ⟪so⟫. Every report is traced as it is, and
-again with faults planted in it. The weights are those under which right figures most likely state a value, and wrong
-ones are most likely slips from the value that they replaced.
+It fits to the reports in `reports/fitting.tar.xz`, the test reports, and the marked bundles in each FOLDER. Every
+report is traced as it is, and again with faults planted in it. The weights are those under which right figures most
+likely state a value, and wrong ones are most likely slips from the value that they replaced.
 """
 
 import random
@@ -14,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from score_trace import slipped
+from marked import FITTING, MARKED, TEST_REPORTS, for_each_bundle, report_of, slipped
 
 from relcon.documents.reader import read_document
 from relcon.figures import chance, prose, weighing, weights
@@ -22,7 +21,6 @@ from relcon.figures.engine import trace_figures
 from relcon.figures.records import DataFile
 from relcon.figures.sources import Sources, is_data
 
-MARKED = re.compile("([⟦⟬⟪])(.*?)[⟧⟭⟫]")
 ROUNDS, APART = 2, 5  # how often each figure is made wrong, and how far apart the faults of one run are
 OF_A_FAULT, OF_A_LOST_SOURCE, OF_A_CELL = 0.27, 0.15, 0.3  # what each counts for, next to 1 for a right figure
 MISLABELLED, SHRINKAGE = 0.03, 0.5
@@ -115,7 +113,7 @@ def cases_of(name, marked, sources, rng):
 
 
 def cases_in(bundle):
-    (report,) = (text for path in bundle.rglob("*.md") if "⟦" in (text := path.read_text()))
+    report = report_of(bundle).read_text()
     paths = {path.relative_to(bundle).as_posix(): path for path in sorted(bundle.rglob("*")) if path.is_file()}
     files = [
         DataFile(name, path.stat().st_size, lambda name=name: read_document(paths[name].read_bytes(), name))
@@ -152,5 +150,5 @@ def save(found):
 
 
 if __name__ == "__main__":
-    folders = [Path(one) for one in sys.argv[1:]] or [Path(__file__).parents[1] / "figures/reports"]
-    save(fitted([case for folder in folders for bundle in sorted(folder.iterdir()) for case in cases_in(bundle)]))
+    sources = [FITTING, TEST_REPORTS, *map(Path, sys.argv[1:])]
+    save(fitted([case for cases in for_each_bundle(cases_in, sources) for case in cases]))

@@ -1,6 +1,6 @@
-"""Scores `relcon trace` and osaudit on the same planted faults: python tests/benchmarks/score_trace.py [FOLDER]
+"""Scores `relcon trace` and osaudit on the same planted faults: python tests/benchmarks/score_trace.py [FOLDER...]
 
-FOLDER holds bundles, by default the test reports. In each, one Markdown file has its right figures marked ⟦so⟧.
+Each FOLDER holds bundles that are marked as `marked.py` says. The default is the held-out reports.
 """
 
 import json
@@ -10,16 +10,19 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bench_trace import for_osaudit
-from harness import RELCON, program
+from harness import program
+from marked import HELD_OUT, MARKED, digits, for_each_bundle, report_of, slipped
+
+import relcon
 
 SLIPS, SWAPS = 20, 6
-MARKED = re.compile("⟦(.*?)⟧")
 FRONT_MATTER_LINES = 3  # that `for_osaudit` puts before a report
 
 # Each measure: the kinds of figure that it is taken over, and the statuses that it counts.
@@ -38,26 +41,15 @@ class Figure(NamedTuple):
     line: int
     column: int
     is_cell: bool
-
-
-def digits(text):
-    return re.sub(r"\D", "", text)
+    is_right: bool
 
 
 def marked_figures(report):
     return [
-        Figure(found[1], number, found.start() + 1 - 2 * count, line.lstrip().startswith("|"))
+        Figure(found[2], number, found.start() + 1 - 2 * count, line.lstrip().startswith("|"), found[1] != "⟪")
         for number, line in enumerate(report.split("\n"), 1)
         for count, found in enumerate(MARKED.finditer(line))
     ]
-
-
-def slipped(text, rng):
-    """One significant digit changed by two to four, so that no rounding explains it."""
-    places = [found.start() for found in re.finditer(r"\d", text)]
-    place = rng.choice([at for at in places if digits(text[: at + 1]).strip("0")] or places[-1:])
-    digit, step = int(text[place]), rng.randint(2, 4)
-    return f"{text[:place]}{digit + step if digit + step < 10 else digit - step}{text[place + 1 :]}"
 
 
 def trials(figures, rng):
@@ -84,7 +76,7 @@ def json_from(*command):
 
 
 def by_relcon(bundle, report, figures):
-    listed = json_from(RELCON, "trace", bundle, "--format", "json")["figures"]
+    listed = relcon.trace(bundle)["figures"]
     listed = [one for one in listed if bundle / one["location"]["path"] == report]
     for figure in figures:
         near = [
@@ -115,9 +107,9 @@ def score(source, tool):
     tally = Counter()
     with TemporaryDirectory() as scratch:
         bundle = shutil.copytree(source, Path(scratch, "bundle"), copy_function=shutil.copyfile)
-        (path,) = (path for path in bundle.rglob("*.md") if "⟦" in path.read_text())
+        path = report_of(bundle)
         report = path.read_text()
-        figures = marked_figures(report)
+        figures = [figure for figure in marked_figures(report) if figure.is_right]
         path.write_text(unmarked(report, {}))
         tally.update(("right", status) for status in tool(bundle, path, figures))
         for kind, changes in trials(figures, random.Random(0)):
@@ -133,8 +125,8 @@ def share(tally, kinds, statuses):
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "figures/reports"
-    tallies = [sum((score(one, tool) for one in folder.iterdir()), Counter()) for tool in (by_relcon, by_osaudit)]
+    sources = [Path(one) for one in sys.argv[1:]] or [HELD_OUT]
+    tallies = [sum(for_each_bundle(partial(score, tool=tool), sources), Counter()) for tool in (by_relcon, by_osaudit)]
     print("| Measure | relcon | osaudit |\n|---|--:|--:|")
     for name, measure in MEASURES.items():
         print(f"| {name} | {' | '.join(share(tally, *measure) for tally in tallies)} |")
