@@ -70,6 +70,7 @@ def weighings(report, sources):
         return weighing.weighed(explanations, elsewhere, step)
 
     prose.Judge, prose.weighed = Watched, watched
+    prose.may_reach = lambda share, explanations, elsewhere: bool(explanations)  # weak ones teach as much
     traces = trace_figures([read_document(report.encode(), "report.md")], sources).traces
     return found, {(one.figure.location.line, one.figure.location.column): one.figure for one in traces}
 

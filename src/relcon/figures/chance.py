@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from decimal import Decimal
 from functools import lru_cache
 
 from relcon.figures.records import Figure
@@ -31,11 +32,16 @@ def neighbourhood(figure: Figure) -> tuple[float, float]:
 
 def digits(figure: Figure) -> int:
     """How many digits tell something: three in 0.0123 and in 1.20, and one in 500 and in 1.00."""
-    shown = str(int(abs(figure.number.value) / figure.number.step))
-    is_whole = figure.number.value == figure.number.value.to_integral_value()
-    return len(shown.rstrip("0") if is_whole and (figure.number.step >= 1 or len(shown.rstrip("0")) < 2) else shown)
+    return _digits(figure.number.value, figure.number.step)
 
 
+@lru_cache(maxsize=4096)
+def _digits(value: Decimal, step: Decimal) -> int:
+    shown, is_whole = str(int(abs(value) / step)), value == value.to_integral_value()
+    return len(shown.rstrip("0") if is_whole and (step >= 1 or len(shown.rstrip("0")) < 2) else shown)
+
+
+@lru_cache(maxsize=4096)
 def stored_digits(value: float) -> int:
     return len(f"{abs(value):.6e}".partition("e")[0].replace(".", "").strip("0"))
 

@@ -103,9 +103,12 @@ def _named_pairs(setting: Setting) -> list[tuple[float, Derivation]]:
     operands = {leaf: stored_operand(leaf, ledger) for leaf in {leaf for pair in pairs for leaf in pair}}
     found, derivations = [], deriver(mention)
     for a, b in pairs:
+        options = [*derivations(operands[a], operands[b]), *derivations(operands[b], operands[a])]
+        if not options:
+            continue
         score = (merit(a) + merit(b)) / 2 + sum(search.apart(a, b)) / 4 - _UNLIKE * _differs_twice(index, a, b)
         score += _BASELINE * (not baseline.isdisjoint(index.words(a) ^ index.words(b)))
-        found += [(score, one) for x, y in ((a, b), (b, a)) for one in derivations(operands[x], operands[y])]
+        found += [(score, one) for one in options]
     return sorted(found, key=lambda scored: -scored[0])
 
 
@@ -141,8 +144,8 @@ def _signs_of_pair(setting: Setting, one: Derivation, a: int, b: int) -> Signs:
         "pair: shares an operand": float(any(a in pair or b in pair for pair in earlier)),
         "pair: lacks the baseline": float(bool(baseline) and baseline.isdisjoint(apart)),
         "pair: has the title's": float(not setting.title.keys().isdisjoint(apart)),
-        "pair: other rows said": setting.unexplained(index.words(a) | index.words(b), index.groups_called),
-        "pair: other fields said": setting.unexplained(index.words(a) | index.words(b), index.fields_called),
+        "pair: other rows said": setting.other_rows_said(index.words(a) | index.words(b)),
+        "pair: other fields said": setting.other_fields_said(index.words(a) | index.words(b)),
         "pair: words apart": min(len(apart), 8) / 4,
         "pair: difference": float(one.formula is formulas.DIFFERENCE),
         "pair: of speeds": float(near(mention, words.SPEED, 20) and one.a.kind not in ("", "bytes", "percent")),

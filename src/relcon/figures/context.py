@@ -132,7 +132,7 @@ class Contexts:
         hear(tokens(label.after)[:_LABEL_TOKENS], _BEFORE_ANOTHER if label.is_after_shared else 1.0, heard)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _lower_tokens(text: str) -> frozenset[str]:
     return frozenset(map(str.lower, tokens(text)))
 

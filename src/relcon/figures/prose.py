@@ -33,6 +33,7 @@ from relcon.figures.weighing import (
     Kind,
     Signs,
     evidence_for,
+    may_reach,
     weighed,
 )
 
@@ -59,8 +60,8 @@ def _may_be_source(search: Search, leaf: int) -> bool:
         return False  # a cell near a mean is near one of its samples too
     if field.aggregate in ("stdev", "pstdev") and "std" not in search.weights and not search.mention.table:
         return False
-    names = [name.words for name in search.index.groups[leaf].names]
-    if field.aggregate and (("no",) in names or ("fals",) in names) and not near(search.mention, words.NEGATIONS):
+    names = [name.words for name in search.index.groups[leaf].names] if field.aggregate else []
+    if (("no",) in names or ("fals",) in names) and not near(search.mention, words.NEGATIONS):
         return False  # the rows that say no to a word are not what that word stands for
     is_short_multiple = search.mention.unit == MULTIPLE and chance.digits(search.figure) < 3
     if is_short_multiple and not is_ratio(search.index, leaf) and (field.unit.kind or search.quantity(leaf) < FULLY):
@@ -103,8 +104,8 @@ def _tie_leaf(setting: Setting, found: Candidate, kind: Kind, signs: Signs, cert
 
 
 def _from_leaves(setting: Setting, judge: Judge, pool: Sequence[Candidate], kind: Kind) -> list[Explanation]:
-    search, shown = setting.search, setting.ledger.shown
-    alike = (one for one in pool if one.fits == (kind == "states") and judge.kind(one.value) == kind)
+    search, shown, is_stated = setting.search, setting.ledger.shown, kind == "states"
+    alike = (one for one in pool if one.fits == is_stated and judge.kind(one.value) == kind)
     first = list(islice((one for one in alike if _may_be_source(search, one.leaf)), _MOST[kind]))
     found = []
     for one in (
@@ -113,11 +114,11 @@ def _from_leaves(setting: Setting, judge: Judge, pool: Sequence[Candidate], kind
     ):
         if one.score < first[0].score - _FAR_BEHIND and one.leaf not in shown and not setting.is_beside(one.leaf):
             continue
+        rival = rivalry(setting, one) if is_stated else None
+        if rival and (rival.is_decisive or _is_anothers(setting, one)):
+            continue
         signs = judge.signed(kind, one.value, setting.of_leaf(one))
-        if kind == "states":
-            rival = rivalry(setting, one)
-            if rival.is_decisive or _is_anothers(setting, one):
-                continue
+        if rival:
             signs["states: better named kin" if rival.is_kin else "states: better named rival"] = rival.lead
         found.append(Explanation(kind, one.value, signs, partial(_tie_leaf, setting, one, kind, signs)))
     return found
@@ -166,7 +167,7 @@ def _pool(setting: Setting, judge: Judge, with_shown: bool) -> list[Candidate]:
     for leaf in ledger.recent(_RECENT) if with_shown else ():
         link = ledger.links.get(ledger.shown[leaf][0])
         leaves += [leaf] if link and judge.kind(link.value) in ("states", "slip") else []
-    found = [one for one in search.candidates(leaves) if not setting.is_on_another_scale(one)]
+    found = setting.on_its_scale(search.candidates(leaves))
     return [one for one in found if one.leaf in ledger.shown or not search.is_alias(one, search.hits)]
 
 
@@ -210,12 +211,13 @@ def match(search: Search, ledger: Ledger, neighbours: Sequence[Mention], turn: T
     setting, judge = Setting(search, ledger, neighbours), Judge(search.figure)
     pool = _pool(setting, judge, turn != "leaves")
     explanations = _from_leaves(setting, judge, pool, "states")
-    if turn == "leaves" and not explanations:
+    elsewhere = setting.of_elsewhere(turn != "leaves")
+    if turn == "leaves" and not may_reach(SURE_AT_FIRST, explanations, elsewhere):
         return False
     explanations += _against(setting, judge, pool)
     if turn != "leaves" and not is_bound:
         explanations += [*_from_repeats(setting, judge), *comparisons_for(setting, judge)]
-    stated, slip = weighed(explanations, setting.of_elsewhere(turn != "leaves"), judge.step)
+    stated, slip = weighed(explanations, elsewhere, judge.step)
     if stated.share >= (SURE_AT_FIRST if turn == "leaves" else SURE_TO_TRACE):
         stated.tie(lambda: mention in ledger.ties)
     if turn == "leaves" or mention in ledger.ties:
@@ -242,9 +244,10 @@ def match(search: Search, ledger: Ledger, neighbours: Sequence[Mention], turn: T
 def stands_alone(search: Search, hit: Candidate, ledger: Ledger) -> bool:
     """Whether a matching value is the source of a cell, with no help from its table."""
     setting, judge = Setting(search, ledger, ()), Judge(search.figure)
-    if not (explanations := _from_leaves(setting, judge, [hit], "states")):
+    explanations, elsewhere = _from_leaves(setting, judge, [hit], "states"), setting.of_elsewhere(False)
+    if not may_reach(SURE_TO_TRACE, explanations, elsewhere):
         return False
-    stated, _ = weighed(explanations + _against(setting, judge, search.named), setting.of_elsewhere(False), judge.step)
+    stated, _ = weighed(explanations + _against(setting, judge, search.named), elsewhere, judge.step)
     return stated.share >= SURE_TO_TRACE
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain, islice
+from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from relcon.documents.units import is_currency
@@ -14,7 +16,7 @@ from relcon.figures.arithmetic import PERCENTILES
 from relcon.figures.context import near, pair_of, says
 from relcon.figures.find import Mention
 from relcon.figures.index import PORTION, Field, Group, Index
-from relcon.figures.names import Weights, spelt
+from relcon.figures.names import Name, Weights, spelt
 from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN, Unit, factors
 
 # Bounds on the work for one figure, whatever the size of the data.
@@ -71,6 +73,7 @@ class Hearing:
         self.weights = weights
         self._groups: dict[Group | None, float] = {None: 0.0}
         self._fields: dict[Field, float] = {}
+        self._quantities: dict[int, float] = {}
         self._said_of: dict[int, list[tuple[float, tuple[str, ...]]]] = {}
 
     def group(self, group: Group | None) -> float:
@@ -113,15 +116,21 @@ class Hearing:
 
     def is_sample(self, leaf: int) -> bool:
         """Whether a leaf is one of a list of numbers, or of one run among several that no word asks for."""
-        runs = (group.repeat for group in self.index.groups[leaf].lineage())
-        return self._is_stray(self.index.fields[leaf]) or any(run and run[0] not in self.weights for run in runs)
+        group: Group | None = self.index.groups[leaf]
+        while group and not (group.repeat and group.repeat[0] not in self.weights):
+            group = group.parent
+        return group is not None or self._is_stray(self.index.fields[leaf])
 
     def quantity(self, leaf: int) -> float:
         """From 0 to 1, how fully and how nearly the words say what the leaf measures.
 
         That is its field's name, or its row's where the field is called `value`, `mean` or the like.
         """
-        field, group = self.index.fields[leaf], self.index.groups[leaf]
+        if (said := self._quantities.get(leaf)) is None:
+            said = self._quantities[leaf] = self._quantity(self.index.fields[leaf], self.index.groups[leaf])
+        return said
+
+    def _quantity(self, field: Field, group: Group) -> float:
         if field.aggregate == "count":
             around = (*field.asides, field.name, *group.names, *(group.parent.names if group.parent else ()))
             files = group.parent.asides if group.parent and group.is_set else ()
@@ -129,12 +138,15 @@ class Hearing:
                 self.weights.get(word, 0) for name in (*around, *files) for word in name.words if not word[0].isdigit()
             )
             return max(said, default=0)
-        names = [field.name]
         if field.is_nameless or len(group.leaves) == 1:
-            names += group.names
-        elif group.parent and group.names and words.CENTRE.issuperset(group.names[0].words):
-            names += group.parent.names
-        return max(min(strength, 1) * (1 - unsaid) for strength, unsaid in (one.heard(self.weights) for one in names))
+            return max(map(self._fullness, (field.name, *group.names)))
+        if group.parent and group.names and words.CENTRE.issuperset(group.names[0].words):
+            return max(map(self._fullness, (field.name, *group.parent.names)))
+        return self._fullness(field.name)
+
+    def _fullness(self, name: Name) -> float:
+        strength, unsaid = name.heard(self.weights)
+        return strength and min(strength, 1) * (1 - unsaid)
 
     def apart(self, one: int, other: int) -> tuple[float, float]:
         """For each of two leaves, how near the nearest word stands that tells it from the other."""
@@ -161,17 +173,20 @@ class Hearing:
                 return weight
         return 0
 
+    @cached_property
+    def _statistics(self) -> set[str]:
+        return {word for word in spelt(words.STATISTICS) if self.weights.get(word) == 1}
+
     def asks_for_another_statistic(self, leaf: int) -> bool:
         """Whether a label says "median", and the leaf is a mean, a maximum or a single sample."""
-        asked = {word for word in spelt(words.STATISTICS) if self.weights.get(word) == 1}
-        if not asked or not asked.isdisjoint(own := self.index.words(leaf)):
+        if not self._statistics or not self._statistics.isdisjoint(own := self.index.words(leaf)):
             return False
         return self.is_sample(leaf) or not spelt(words.STATISTICS).isdisjoint(own)
 
     def unsaid_row(self, leaf: int) -> float:
         """The share of its own row's name that the words leave out. 1 for a row with no name."""
-        names = [name for name in self.index.groups[leaf].names if name.words]
-        return sum(name.heard(self.weights)[1] for name in names) / len(names) if names else 1.0
+        unsaid = [name.heard(self.weights)[1] for name in self.index.groups[leaf].names if name.words]
+        return sum(unsaid) / len(unsaid) if unsaid else 1.0
 
     @cached_property
     def leaves(self) -> list[int]:
@@ -207,10 +222,13 @@ class Search(Hearing):
         self.figure = mention.figure
         self._low, self._high = chance.span(self.figure)
         self.shown = float(self.figure.number.value)
+        size, reach = abs(self.shown), 5 * float(self.figure.number.step)
+        self._least_like, self._most_like = size / _LIKE_SIZE - reach, size * _LIKE_SIZE + reach
         self._candidates: dict[int, Candidate | None] = {}
         # A bare 0 or 3 counts something: it is not what 0.04 or 2.9 is rounded to.
         is_bare = mention.unit == PLAIN and self.figure.relation != "about" and self.figure.number.step == 1
         self._must_be_exact = is_bare and abs(self.shown) < 10
+        self._is_bracketed = self.figure.number.is_bracketed
         self._is_telling = chance.digits(self.figure) > 1
         self._scales: dict[Field, Scales] = {}
         # `77.2 mIoU` may be a share of 0.772, and a cell may leave its unit to the caption.
@@ -241,44 +259,41 @@ class Search(Hearing):
 
     def candidate(self, leaf: int, factor: Fraction | None = None) -> Candidate | None:
         """A leaf on the scale that brings it nearest to the figure, if it can be the same kind of quantity."""
-        field, stored = self.index.fields[leaf], self.index.values[leaf]
+        index, unit, shown = self.index, self.mention.unit, self.shown
+        field, stored = index.fields[leaf], index.values[leaf]
         scales = self._factors(field) if factor is None else ((factor, float(factor)),)
-        if not factor and self.mention.unit == PERCENT != field.unit:
+        if not scales:
+            return None
+        if len(scales) > 1 and unit is PLAIN:
+            scales = scales[:1] if field.unit.is_plain and not (self._is_telling and abs(stored) <= 1) else scales
+        elif factor is None and unit is PERCENT and field.unit is not PERCENT:
             # 0.338% does not state the share 0.338, and 45 is no share.
             scales = scales[:1] if abs(stored) <= 1 else scales[1:] if abs(stored) > _LARGEST_SHARE else scales
-        elif (
-            not factor
-            and self.mention.unit == PLAIN
-            and field.unit.is_plain
-            and not (self._is_telling and abs(stored) <= 1)
-        ):
-            scales = scales[:1]
-        best, least = None, float("inf")
+        best, least = None, inf
         for option, multiple in scales:
             value = stored * multiple
-            if (value < 0 < self.shown and self.may_drop_sign) or (value > 0 and self.figure.number.is_bracketed):
+            if (value < 0 < shown and self.may_drop_sign) or (value > 0 and self._is_bracketed):
                 option, value = -option, -value
-            if self._low <= value <= self._high and (factor or not self._must_be_exact or value == self.shown):
+            if self._low <= value <= self._high and (factor or not self._must_be_exact or value == shown):
                 best = option, value, True
                 break
-            ratio = abs(value / self.shown) if value and self.shown else 1e9
-            if (distance := max(ratio, 1 / (ratio or 1e-300))) < least:
+            ratio = abs(value / shown) if value and shown else 1e9
+            if (distance := ratio if ratio >= 1 else 1 / (ratio or 1e-300)) < least:
                 best, least = (option, value, False), distance
         if best is None:
             return None
-        is_same_unit = self.mention.unit.kind != "" and self.mention.unit.kind == field.unit.kind
-        return Candidate(self.score(leaf) + _SAME_UNIT * is_same_unit, leaf, *best)
+        score = self.group(index.groups[leaf]) + self.field(field)
+        return Candidate(score + _SAME_UNIT if unit.kind == field.unit.kind != "" else score, leaf, *best)
 
     def candidates(self, leaves: Iterable[int]) -> list[Candidate]:
         """Best first."""
-        found = dict.fromkeys(leaves)
-        for leaf in found.keys() - self._candidates.keys():
-            self._candidates[leaf] = self.candidate(leaf)
-        return sorted(filter(None, map(self._candidates.get, found)), key=lambda one: (-one.score, one.leaf))
+        wanted, known = set(leaves), self._candidates
+        for leaf in wanted.difference(known):
+            known[leaf] = self.candidate(leaf)
+        return sorted(filter(None, map(known.get, sorted(wanted))), key=attrgetter("score"), reverse=True)
 
     def is_like_in_size(self, candidate: Candidate) -> bool:
-        size, reach = abs(self.shown), 5 * float(self.figure.number.step)
-        return size / _LIKE_SIZE - reach <= abs(candidate.value) <= size * _LIKE_SIZE + reach
+        return self._least_like <= abs(candidate.value) <= self._most_like
 
     @cached_property
     def _multiples(self) -> list[float]:

@@ -69,22 +69,22 @@ class Judge:
         return "stale" if self._shown and 1 / _STALE < value / self._shown < _STALE else None
 
     def signed(self, kind: Kind, value: float, signs: Signs) -> Signs:
-        """The signs for a source, with what the digits say."""
+        """Add to the signs for a source what the digits say."""
         if kind == "stale":
-            return signs | {"stale": 1}
-        signs = signs | {kind: 1.0, f"{kind}: rarity": self._rarity, f"{kind}: one digit": float(self._digits < 2)}
+            signs["stale"] = 1
+            return signs
+        signs |= {kind: 1, f"{kind}: rarity": self._rarity, f"{kind}: one digit": self._digits < 2}
         if kind == "states":
-            signs |= {"states: exactly": float(value == self._shown), "states: rough": float(self._is_rough)}
+            signs |= {"states: exactly": value == self._shown, "states: rough": self._is_rough}
             # The fewer digits a figure has, the more its names must speak for a source.
-            shortness = max(_RARE - self._rarity, 0) / 2
-            return signs | {f"short: {name}": signs[name] * shortness for name in _TELLING_IF_SHORT if name in signs}
+            if (shortness := (_RARE - self._rarity) / 2) > 0:
+                signs |= {f"short: {name}": signs[name] * shortness for name in _TELLING_IF_SHORT if name in signs}
+            return signs
         steps = abs(value - self._shown) / self.step
         # Like results lie close together, so a last digit that differs is the weakest sign of a slip.
-        signs |= {
-            "slip: last digit": float(steps < 10),
-            "slip: next value": float(steps < 1.5 and not self._is_cut_off(value)),
-        }
-        return signs | {f"slip: {name}": signs[name] for name in _TELLING_OF_A_SLIP if name in signs}
+        signs |= {"slip: last digit": steps < 10, "slip: next value": steps < 1.5 and not self._is_cut_off(value)}
+        signs |= {f"slip: {name}": signs[name] for name in _TELLING_OF_A_SLIP if name in signs}
+        return signs
 
     def _is_cut_off(self, value: float) -> bool:
         return slack(self._figure).holds(Decimal(value))
@@ -99,6 +99,12 @@ class Verdict(NamedTuple):
         for one in self.alike[:_MOST_TRIED]:
             if not is_done() and one.odds >= self.alike[0].odds / _FAR_WORSE:
                 one.tie(True)
+
+
+def may_reach(share: float, explanations: Sequence[Explanation], elsewhere: Signs) -> bool:
+    """Whether some explanations have a share of the odds while nothing rivals them. Rivals can only lower it."""
+    odds = sum(one.odds for one in explanations)
+    return odds / (odds + exp(weight_of(elsewhere))) >= share
 
 
 def weighed(explanations: Sequence[Explanation], elsewhere: Signs, step: float) -> tuple[Verdict, Verdict]:
