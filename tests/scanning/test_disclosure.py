@@ -108,6 +108,5 @@ def test_a_bad_pattern_is_named(pattern):
         Scanner([], {"own": pattern})
 
 
-def test_a_token_of_the_exact_form_counts_unless_it_ends_as_an_example():
-    assert [found.category for found in Scanner().scan(b"id AKIA" + b"IOSFODNN7QZ4TK2M", "notes.txt")] == ["credential"]
-    assert Scanner().scan(b"id AKIA" + b"IOSFODNN7EXAMPLE", "notes.txt") == []
+def test_a_token_of_the_exact_form_counts_whatever_it_spells():
+    assert [found.category for found in Scanner().scan(b"id AKIA" + b"IOSFODNN7EXAMPLE", "notes.txt")] == ["credential"]

@@ -145,8 +145,7 @@ def _prefixes() -> list[tuple[Form, re.Pattern[bytes]]]:
 
 
 def _is_token(form: Form, body: str) -> bool:
-    if body.endswith("EXAMPLE"):  # as the keys in the manuals of AWS do
-        return False
+    """A token of a provider's exact form counts even if it says EXAMPLE: people test the gate with those."""
     if not form.could_be_a_name:
         return is_filled_in(body)
     return is_filled_in(body) and any(map(is_random, [body, *body.split("-")]))
