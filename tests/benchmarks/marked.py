@@ -26,7 +26,7 @@ def for_each_bundle(work, sources):
 
 
 def report_of(bundle):
-    (path,) = (path for path in bundle.rglob("*.md") if "⟦" in path.read_text())
+    (path,) = (path for path in bundle.rglob("*.md") if MARKED.search(path.read_text()))
     return path
 
 
