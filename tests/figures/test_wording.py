@@ -195,3 +195,38 @@ def test_a_figure_after_a_name_with_digits_is_found():
     assert list(statuses("PAR-2 108.6 s, a 1-in-49 event, stuck at node 35 on Node 20.", {})) == [
         *("108.6", "1", "49", "35")
     ]
+
+
+BOOKS = {
+    "d.csv": "region,q2_revenue,q3_revenue,q3_cost,q3_profit\n"
+    "North,42153,46879,31204,15675\nSouth,28931,26417,21742,4675\n",
+    "d.json": {"train_examples": 48210, "test_examples": 5357, "p99_ms": 46.13},
+    "e.csv": ENGINES["d.csv"],
+}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "right", "wrong"),
+    [
+        ("South revenue {} ⟦8.7⟧%.", "fell", "rose"),
+        ("North revenue {} ⟦11.2⟧%.", "rose", "fell"),
+        ("North made a {} of ⟦15,675⟧ in Q3.", "profit", "loss"),
+        ("North made a profit of ⟦15,675⟧ in {}.", "Q3", "Q2"),
+        ("The {} is ⟦46.1⟧ ms.", "p99", "p95"),
+        ("We use ⟦48,210⟧ {} examples and 5,357 others.", "training", "test"),
+        ("North revenue {} from ⟦42,153⟧ to ⟦46,879⟧.", "grew", "fell"),
+        ("North revenue rose 11.2% to ⟦{}⟧.", "46,879", "42,153"),
+        ("The accuracy of Heron is ⟦7.01⟧ points {} than that of Falcon.", "lower", "higher"),
+        ("Falcon {} accuracy by ⟦7.01⟧ points over Heron.", "raises", "reduces"),
+        ("Falcon has {} accuracy than Heron (⟦87.45⟧% vs. ⟦80.44⟧%).", "higher", "lower"),
+    ],
+)
+def test_one_wrong_word_leaves_a_figure_untraced(sentence, right, wrong):
+    assert set(marked_statuses(sentence.format(right), BOOKS)) == {"traced"}
+    assert "traced" not in marked_statuses(sentence.format(wrong), BOOKS)
+
+
+@pytest.mark.parametrize(("heading", "is_right"), [("Q3 profit", True), ("Q3 cost", False)])
+def test_a_column_is_not_the_quantity_beside_the_one_that_it_names(heading, is_right):
+    report = table(("Region", "Q3 revenue", heading), ("North", "46,879", "⟦15,675⟧"), ("South", "26,417", "⟦4,675⟧"))
+    assert ("traced" in marked_statuses(report, BOOKS)) == is_right

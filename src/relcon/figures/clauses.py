@@ -28,6 +28,12 @@ def own_phrase(before: str) -> str:
     return re.split(rf"{_PHRASE_END}|\bfrom\b|\b\d[\d.]*", before[-80:])[-1]
 
 
+def last_word(before: str) -> str:
+    """The word that governs a figure: `fell` in "fell by about", and `loss` in "a loss of $"."""
+    said = re.findall(r"[^\W\d]+|\d|[,;:(]", before[-40:].lower())
+    return next((word for word in reversed(said) if word not in ("by", "of", "about", "only", "just")), "")
+
+
 def closing_phrase(after: str) -> str:
     """The words that follow a figure and belong to it."""
     return re.split(rf"{_AFTER_END}|\b\d", after[:60], maxsplit=1)[0]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import permutations
@@ -16,7 +16,7 @@ from relcon.figures.formulas import Derivation, Formula, Operand, shown_operand
 from relcon.figures.index import Index
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import words_of
-from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN
+from relcon.figures.scales import MULTIPLE, PERCENT
 from relcon.figures.search import Search
 
 _BY = r"\bby(?: only| just| about| roughly| nearly| a further)? ?[$€£~]?$"
@@ -209,14 +209,3 @@ def against_own_figures(mention: Mention, neighbours: Sequence[Mention], ledger:
 def _is_about(mention: Mention, one: Derivation, ledger: Ledger) -> bool:
     """In "A fell from 93 to 68, and B by 77%", the change is not that of A."""
     return not ledger.wording.account(mention, one.formula.write(one.a, one.b)[0], None).qualifiers
-
-
-def doubt_parts_above_wholes(mentions: Iterable[Mention], ledger: Ledger) -> None:
-    """In `900 of 40 requests` both may be in the data, and yet they have changed places."""
-    for whole in mentions:
-        part = whole.previous
-        if not part or whole.joint != "/" or not whole.figure.before.endswith(" of"):
-            continue
-        if part.unit == whole.unit == PLAIN and part.figure.number.value > whole.figure.number.value:
-            for one in filter(ledger.is_right, (part, whole)):
-                ledger.doubt(one)

@@ -15,12 +15,14 @@ from relcon.figures.search import Search
 _AGAINST = r"than|over|vs\.?|versus|against|above|below|as|(?:relative|compared) (?:to|with)"
 _OTHER = rf"[^\d,;:()]{{0,40}}?\b(?:{_AGAINST}) (?!\w+ as )([^,;:()]{{1,40}})"
 _WAY_AFTER = (
-    r"\W*(?:[x×%]|times\b)?\s*(?:as )?(?P<way>[a-z-]+)\b ?(?P<what>(?:[\w-]+ ){0,3}?)(?:than|over|as|vs|$|\W|[a-z])"
+    r"\W*(?:[x×%]|times\b|(?:percentage )?points?\b)?\s*(?:as )?"
+    r"(?P<way>[a-z-]+)\b ?(?P<what>(?:[\w-]+ ){0,3}?)(?:than|over|as|vs|$|\W|[a-z])"
 )
 _WAY_BEFORE = r"\b(?P<way>faster|slower)(?P<what>) than (?P<other>[^,;:()]{1,40}) by\D{0,15}$"
 _TIMES_THE = r"\W*(?:[x×]|times)\s+the (?P<what>(?:[\w-]+ ){1,3}?)of (?P<other>[^,;:()]{1,40})"
 _VERBS = "|".join(sorted(words.BEATING | words.TRAILING))
 _BEATS = rf"\b(?P<way>{_VERBS})(?P<what>) (?P<other>[^,;:()]{{1,60}}) by\D{{0,15}}$"
+_MOVES = r"\b(?P<way>(?:reduce|lower|increase|raise)s) (?P<what>(?:[\w-]+ ){1,3})by\D{0,15}$"
 _MOST_TIMES = 24
 _SAME_RATIO = 1.05
 
@@ -46,6 +48,8 @@ def _way(mention: Mention) -> tuple[str, str]:
     """The comparative, and what it is said of: `less` and `memory`."""
     if multiple := re.match(_TIMES_THE, mention.figure.after):
         return "more" if mention.figure.number.value > 1 else "less", multiple["what"]
+    if moved := re.search(_MOVES, mention.figure.before) if " by" in mention.figure.before[-18:] else None:
+        return "more" if moved["way"] in words.RISING else "less", moved["what"]
     said = _said_before(mention) or re.match(_WAY_AFTER, mention.figure.after)
     return (said["way"], said["what"]) if said else ("", "")
 
@@ -65,11 +69,7 @@ def belies(mention: Mention, leaves: tuple[int | None, int | None] | None, index
         lead = len(subject & (second - first)) - len(subject & (first - second))
     own, theirs = (b, a) if lead > 0 else (a, b)
     is_more = _says_more(way, what, index.fields[own].unit.kind, first & second) if lead else None
-    return is_more is not None and is_more != (_size(own, index) > _size(theirs, index))
-
-
-def _size(leaf: int, index: Index) -> float:
-    return index.values[leaf] * index.fields[leaf].unit.size
+    return is_more is not None and is_more != (index.size(own) > index.size(theirs))
 
 
 def _says_more(way: str, what: str, kind: str, named: set[str]) -> bool | None:
@@ -94,7 +94,7 @@ def belies_ratio(search: Search, leaf: int) -> bool:
     other, subject = compared_with(mention, index), _subject(mention, index)
     times = [one for one in search.leaves if index.values[one] > 0 and index.words(one) & (other ^ subject)]
     for a, b in permutations(sorted(times, key=search.score, reverse=True)[:_MOST_TIMES], 2):
-        ratio = _size(a, index) / _size(b, index) / (index.values[leaf] or 1)
+        ratio = index.size(a) / index.size(b) / (index.values[leaf] or 1)
         is_told = bool((index.words(a) ^ index.words(b)) & other)
         is_speed = _says_more(way, "", index.fields[a].unit.kind, index.words(a) & index.words(b)) is not None
         if is_told and is_speed and 1 / _SAME_RATIO < ratio < _SAME_RATIO:

@@ -7,9 +7,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from relcon.figures import chance
+from relcon.figures import chance, words
+from relcon.figures.clauses import last_word, own_phrase
 from relcon.figures.find import Mention
 from relcon.figures.ledger import Ledger
+from relcon.figures.names import spelt, words_of
 from relcon.figures.records import Call, Evidence, Expression, Interval
 from relcon.figures.scales import MULTIPLE, PERCENT, Unit, scaled
 
@@ -45,7 +47,7 @@ def shown_operand(mention: Mention, ledger: Ledger) -> Operand:
 
 def stored_operand(leaf: int, ledger: Ledger) -> Operand:
     unit = ledger.index.fields[leaf].unit
-    value = ledger.index.values[leaf] * unit.size
+    value = ledger.index.size(leaf)
     # The data may hold a rounded copy of what the writer worked with.
     decimals = len(repr(ledger.index.values[leaf]).partition(".")[2])
     is_rounded = 1 < decimals < 7 and chance.stored_digits(ledger.index.values[leaf]) > 2
@@ -120,10 +122,22 @@ class Derivation(NamedTuple):
         """Whether the figure is right, or off only because its operands were rounded first."""
         return self.fits(mention) or self.reaches(mention, *chance.span(mention.figure))
 
+    def _is_belied(self, mention: Mention, ledger: Ledger) -> bool:
+        """A fall is not stated by "rose 8%", nor a sum or a difference by the name of one of its terms."""
+        names = [set(ledger.index.fields[leaf].name.words) for leaf in self.leaves if leaf is not None]
+        if self.formula in (SUM, DIFFERENCE) and len(names) == 2:
+            label = mention.heading.partition("(")[0] or own_phrase(mention.figure.before)
+            said = set(words_of(label)) - {"total"} - spelt(words.AUXILIARIES)
+            if said and (said <= names[0]) != (said <= names[1]):
+                return True
+        opposite = words.RISING if self.formula is FALL else words.FALLING if self.formula is RISE else ()
+        return mention.figure.number.value > 0 and last_word(mention.figure.before) in opposite
+
     def tie(self, mention: Mention, ledger: Ledger, *evidence: Evidence) -> None:
         base, factor = self.formula.write(self.a, self.b)
-        ledger.tie(mention, base, factor * self._multiple(mention), evidence)
         ledger.operands[mention] = self.leaves
+        is_belied = self.fits(mention) and self._is_belied(mention, ledger)
+        ledger.tie(mention, base, factor * self._multiple(mention), evidence, certain=not is_belied)
         if self.closes(mention):
             allow_rounding(mention, ledger)
 

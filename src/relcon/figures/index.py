@@ -123,6 +123,10 @@ class Index:
             return Call("/", (Call("count", (ref,)), Call("count", (Ref(f"{group.parent.address}/{ALL}"),))))
         return Call(field.aggregate, (ref,)) if field.aggregate else ref
 
+    def size(self, leaf: int) -> float:
+        """Its value in the base unit of its kind."""
+        return self.values[leaf] * self.fields[leaf].unit.size
+
     def mark(self, leaf: int) -> int:
         """The sum of a number for each word of the leaf's address.
 

@@ -14,6 +14,7 @@ from relcon.figures.arithmetic import addresses, evaluate
 from relcon.figures.find import Mention
 from relcon.figures.index import Field, Group, Index
 from relcon.figures.names import Name
+from relcon.figures.objections import Objections
 from relcon.figures.records import Evidence, Expression, Figure, Tie
 from relcon.figures.scales import scaled
 from relcon.figures.search import Candidate
@@ -47,6 +48,7 @@ class Ledger:
         self.ties: dict[Mention, Tie] = {}
         self.links: dict[Mention, Link] = {}
         self.wording = Wording(index, self.is_right)
+        self.objections = Objections(index)
         self.shown: dict[int, list[Mention]] = {}  # the leaves that some figure states rightly
         self.records_shown: dict[Group, Mention] = {}  # the first such figure, which is a cell if there is one
         self.fields_shown: dict[Field, Mention] = {}
@@ -121,7 +123,10 @@ class Ledger:
     ) -> bool:
         """Whichever stage proposes a source, the figure's own words have the last say."""
         if fits:
-            return leaf is None or not self.wording.speaks_against(mention, leaf)
+            if leaf is not None:
+                return not self.objections.speaks_against(mention, leaf)
+            operands = [one for one in self.operands.get(mention, ()) if one is not None]
+            return bool(mention.table) or not operands or not self.objections.names_a_counterpart(mention, operands)
         if mention.figure.number.alternative is not None and "aligned table" not in evidence:
             return False  # 1,234 may have been misread, unless its column reads so too
         # A paragraph that gives a value, and then another in other words, sets the two side by side.

@@ -132,7 +132,7 @@ class Setting(Surroundings):
             "quantity unsaid": said == 0 and field not in ledger.fields_shown,
             "single sample": search.is_sample(leaf),
             "summary of some rows": field.aggregate != "" and group.is_set and _has_names(group),
-            "earlier edition": ledger.wording.editions.is_superseded(leaf),
+            "earlier edition": ledger.objections.editions.is_superseded(leaf),
         }
 
     def _of_record(self, leaf: int) -> Signs:

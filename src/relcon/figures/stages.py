@@ -15,6 +15,7 @@ from relcon.figures.lattice import Lattice, Spot
 from relcon.figures.layouts import layout_of
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import words_of
+from relcon.figures.order import doubt_disorder
 from relcon.figures.patterns import is_alone
 from relcon.figures.records import AlignedTable
 from relcon.figures.scales import PERCENT
@@ -140,7 +141,7 @@ def tie_figures(text: str, mentions: list[Mention], ledger: Ledger) -> None:
             searches.clear()
     spreads.tie_spreads(mentions, ledger)
     tie_intervals(mentions, ledger)
-    derive.doubt_parts_above_wholes(mentions, ledger)
+    doubt_disorder(mentions, ledger)
 
 
 def aligned_tables(mentions: list[Mention], ledger: Ledger) -> list[AlignedTable]:

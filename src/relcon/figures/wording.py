@@ -8,18 +8,15 @@ Any other word may set the figure apart from the source, unless its place in the
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from relcon.figures import chance, words
 from relcon.figures.arithmetic import addresses
-from relcon.figures.clauses import FIGURE, Clause, own_phrase
+from relcon.figures.clauses import FIGURE, Clause
 from relcon.figures.context import pair_of, says
-from relcon.figures.editions import Editions
 from relcon.figures.find import Mention
 from relcon.figures.index import Index
 from relcon.figures.names import spelt, tokens, word_of, words_of
@@ -53,7 +50,6 @@ class Wording:
     def __init__(self, index: Index, agrees: Callable[[Mention], bool]) -> None:
         self._index = index
         self._agrees = agrees
-        self.editions = Editions(index)
         self._vouched: dict[str, Counter[str]] = defaultdict(Counter)  # by document
         self._unread: dict[str, list[Mention]] = defaultdict(list)
 
@@ -159,78 +155,6 @@ class Wording:
         if footing == "sure":
             return words.ELSEWHERE.isdisjoint(map(str.lower, found.conditions))
         return not (found.conditions if footing == "known" else found.qualifiers)
-
-    def speaks_against(self, mention: Mention, leaf: int) -> bool:
-        """Whether a figure that equals a leaf is plainly called something else."""
-        labels = (mention.heading, mention.row_label) if mention.is_value_cell else (own_phrase(mention.figure.before),)
-        if any(self.editions.is_another(label, leaf) or self._is_variant(label, leaf) for label in labels):
-            return True
-        if self._is_in_another_currency(mention, leaf):
-            return True
-        if mention.is_value_cell:
-            return False
-        tests = self._is_aim, self._is_only_aimed_at, self._goes_the_other_way, self._names_another_field
-        return any(test(mention, labels[0], leaf) for test in tests)
-
-    def _is_in_another_currency(self, mention: Mention, leaf: int) -> bool:
-        shown = words.CURRENCIES.get(mention.figure.number.unit or "")
-        stored = shown and self._index.words(leaf).intersection(words.CURRENCIES.values())
-        return bool(stored) and shown not in (stored or ())
-
-    def _goes_the_other_way(self, mention: Mention, phrase: str, leaf: int) -> bool:
-        """A growth of 7% is not stated by "fell 7%"."""
-        is_fall = mention.figure.text[0].isdigit() and phrase.removesuffix(" by").rpartition(" ")[2] in words.FALLING
-        is_change = is_fall and not spelt(words.CHANGES).isdisjoint(self._index.fields[leaf].name.words)
-        return is_change and self._index.values[leaf] > 0
-
-    def _is_only_aimed_at(self, mention: Mention, phrase: str, leaf: int) -> bool:
-        """Where the data has `accuracy` and `accuracy_target`, a figure that is called no target is the first."""
-        index = self._index
-        name = index.fields[leaf].name.words
-        plain = tuple(word for word in name if word not in spelt(words.AIMS))
-        around = " ".join(
-            (mention.figure.before, mention.figure.after, mention.passage.lead, *mention.passage.headings)
-        )
-        if plain in (name, ()) or says(around, words.AIMS | words.UNREALISED | words.LIMITING | words.DOUBT):
-            return False
-        return plain[-1] in index.vocabulary.weights(phrase) and any(
-            field.name.words == plain for field in index.fields_called[plain[-1]]
-        )
-
-    def _names_another_field(self, mention: Mention, phrase: str, leaf: int) -> bool:
-        """Whether "X was 12" has a source that its sentence never names, although the data holds an X."""
-        index = self._index
-        if not phrase.endswith((" is", " was", " are", " were")) or not (said := words_of(phrase)):
-            return False
-        fields = (one for one in index.fields_called.get(said[-1], ()) if not one.aggregate and not one.is_key)
-        if not any(one.name.words[:1] == said[-1:] and not one.is_nameless for one in fields):
-            return False
-        heard = index.vocabulary.weights(f"{mention.figure.before} {mention.figure.after}")
-        return index.words(leaf).isdisjoint(heard) and index.fields[leaf].name.initials not in heard
-
-    def _is_variant(self, label: str, leaf: int) -> bool:
-        """A `trimmed mean` is no mean. A stored value may be one without saying so, unless the data has the word."""
-        index = self._index
-        return says(label, words.VARIANTS) and any(
-            word.lower() in words.VARIANTS
-            and word_of(then) in index.words(leaf)
-            and index.words(leaf).isdisjoint(heard := {word_of(word), *index.vocabulary.weights(word)})
-            and (index.fields[leaf].aggregate != "" or not heard.isdisjoint(index.fields_called))
-            for word, then in pairwise(tokens(label))
-        )
-
-    def _is_aim(self, mention: Mention, phrase: str, leaf: int) -> bool:
-        """A result that meets its target is not where the target comes from. A policy's value may be."""
-        after = mention.figure.after[:30]
-        if not says(phrase, words.AIMS) and not says(after, words.AIMS):
-            return False
-        index, aim = self._index, "|".join(sorted(words.AIMS))
-        named = index.words(leaf) | set(words_of(index.groups[leaf].address))
-        if not index.groups[leaf].path or not named.isdisjoint(spelt(words.AIMS | words.PREDICTED | words.LIMITING)):
-            return False
-        if called := re.search(rf"(?i)\b(?:{aim})\b(?!-)([^\d]*)$", phrase):
-            return named.issuperset(word for word in words_of(called[1]) if word.isalpha())
-        return re.match(rf"(?i)(?:%|[^\W\d]+(?:/\w+)?)? ?(?:{aim})\b(?!-)", after) is not None
 
 
 def _adds(text: str, listed: frozenset[str], named: set[str]) -> bool:
