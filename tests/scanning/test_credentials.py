@@ -42,6 +42,22 @@ def kinds(text, name="notes"):
         ("<user>kim</user><pwd>{}</pwd>", "monkey4821"),
         ("sync --user kim --pass {} --all", "monkey4821"),
         ("name,pwd\nkim,{}\n", PASSWORD),
+        ("username,pass\nkim,{}\n", "Wq8zLp2Rt9x"),
+        ("name,pass\nkim,{}\n", "Wq8zLp2Rt9x"),
+        ('"login";"pw";"role"\nkim;{};admin\n', "monkey4821"),
+        ("key,value\nport,80\ndb_password,{}\n", "monkey4821"),
+        ("prod\tapi_key\t{}\trotated\n", "Wq8zLp2Rt9x"),
+        ("CREATE USER app WITH PASSWORD '{}';", PASSWORD),
+        ("alter role app\n  with login encrypted password '{}';", "plainletters"),
+        ("CREATE USER 'a'@'%' IDENTIFIED WITH caching_sha2_password BY '{}';", PASSWORD),
+        ("CREATE USER app IDENTIFIED BY {};", PASSWORD),
+        ('{{"prod/db/secret": "{}"}}', drawn(64, HEX)),
+        ('{{"a/b.py": "' + drawn(32, HEX, 5) + '", "secret": "{}"}}', drawn(32, HEX)),
+        ('password = "{}"', "17.03.1985"),
+        ("existingSecret: {}\n", "Wq8zLp2Rt9x"),
+        ("host: db.acme-corp.com\nuser: app\npass: {}\n", "love2code"),
+        ("PASSWORD={}", "run-with-wolves-tonight"),
+        ('password = "{}"', "^4.Wq8zLp2"),
         ("password: {}\n", "blue-otter-carpet-window"),
         ("passphrase = {} # the vault\n", "Blue-Otter-Carpet-Window"),
         ("user: app\npassword: {}\n", "blue otter carpet window"),
@@ -117,6 +133,18 @@ def test_a_telling_word_does_not_excuse_a_real_value(secret):
         "npm_config_registry, hf_hub_download_with_retries, sk-learn-compatible-estimators-v2, ASIA_PACIFIC",
         'api_key="not-needed", API_KEY="ollama", resetPassword: "auth/reset", the password is hashed2x()',
         "ghp_" + "x" * 36,
+        '{"@inquirer/password": "^4.0.11", "a/password": "~1.0.4", "b-secret": ">=1.2.0 <2.0.0 || 3.x"}',
+        '{"a-password": "workspace:^", "b-password": "npm:other@^1.2.0", "c-password": "1.0.0-beta.2"}',
+        '{"password": "Contraseña"} {"password": "Contrase\\u00f1a"} {"password": "Wachtwoord"}',
+        "user: qa\nhost: qa.acme-corp.com\npass: skipped\n",
+        "user: ci\npwd: build-x86_64\npass: mem2reg\n",
+        "SECRET_KEY=generate-with-openssl-rand\nDB_PASSWORD=set_in_production\n",
+        "host: db.acme-corp.com\nuser: app\nexistingSecret: prod-db-credentials-v2\nimagePullSecret: registry-eu1\n",
+        f'{{"src/a.py": "{drawn(64, HEX)}", "docs/secret": "{drawn(64, HEX, 2)}"}}',
+        "user,pass\nkim,12/15\nlee,mem2reg\nann,2031-04-01T09\nbo,attempt\n",
+        "name,password,address1\n",
+        "word,count\npassword,123456\nf(password,Wq8zLp2Rt9x,\n",
+        "CREATE USER a WITH PASSWORD '${PW}'; CREATE USER b PASSWORD 'changeme'; the password 'monkey'",
         'pass: mem2reg\nfirst_pass: "LoopUnroll2"\npass: 12/15 tests\n"pass": "2031-04-01T09:00:00Z"',
         "bypass: Wq8zLp2Rt9x\nauto secret = kXxh3Secrets;",
         'USER=kim\nPWD=/home/kim/run2\nuser: kim\npass: passed\n{"user": "kim", "pass": "partial"}\npwd = os.getcwd()',
@@ -223,7 +251,10 @@ def test_text_with_nuls_is_scanned(data):
     assert kinds(data) == ["access token"]
 
 
-@pytest.mark.parametrize("unit", ["password,", "| password |\n", "token=", 'password="', "sk-", '"kty":', "://a:"])
+@pytest.mark.parametrize(
+    "unit",
+    ["password,", "| password |\n", "token=", 'password="', "sk-", '"kty":', "://a:", "user,pass,", "password '"],
+)
 def test_time_grows_linearly_with_near_misses(unit):
     def seconds(count):
         start = time.process_time()

@@ -54,6 +54,8 @@ SUPPLIED_PASSWORD = rf"(?:{PASSWORD_NAMES}{_LEADS}|{_OPTIONS})({_START})"
 _NO_FLAG_OR_SCORE = r"""\d*[^\s\d.,"'`\\][^\s"'`,}]{5}|\d+[A-Za-z]|[a-z]+ [a-z]+ [a-z]"""
 SHORT_PASSWORD = rf"(?:(?:{_SHORT_NAMES})(?:{_ASSIGNS}(?:b?{_QUOTE})?|>)|--(?:pass|pwd) {_QUOTE}?)({_NO_FLAG_OR_SCORE})"
 NAMED_KEY = rf"{_KEY_NAMES}(?:{_ASSIGNS}(?:b?{_QUOTE})?|{_LEADS})([\w+/][\w+/=.~-]{{19}})"
+SQL_PASSWORD = r"""(?i:password +'|identified (?:with \w+ )?by +['"]?)([^\s'"])"""
+_LONGEST_STATEMENT = 300
 _LONGEST_VALUE = 8192
 _LONGEST_NAME = 80
 
@@ -75,6 +77,10 @@ def assigned_password(data: bytes, start: int, _: int) -> Spans:
     # Neither a part of a resource's name, nor the shell's `${NAME:-value}`, is an assignment.
     is_assignment = re.search(r":secret:$|\$\{\w+:$", before) is None
     is_secret = _may_be_secret(value) or (is_weak(value) and is_beside_real_host(data, start))
+    if is_secret:
+        from relcon.scanning.lookalikes import is_checksum, names_a_secret
+
+        is_secret = not (names_a_secret(before, value) or is_checksum(data, start, before, value))
     return _span(start, value) if is_assignment and is_secret else []
 
 
@@ -101,12 +107,32 @@ def short_password(data: bytes, start: int, end: int) -> Spans:
     """What would count after `password`, if it looks drawn or is part of a login."""
     spans = assigned_password(data, start, end)
     value = _text(data[slice(*spans[0])]) if spans else ""
-    if not value or is_in_settings(data, start) or is_weak(value):
+    if not value:
+        return []
+    from relcon.scanning.lookalikes import is_result, is_step_or_folder
+
+    if is_result(value):
+        return []
+    if is_in_settings(data, start) or is_weak(value) or looks_drawn(value):
         return spans
-    is_drawn = looks_chosen(value) and len(value) >= 8 and _is_jumbled(value)
-    return (
-        spans if is_drawn or ((looks_chosen(value) or _is_passphrase(value)) and is_beside_login(data, start)) else []
-    )
+    is_login = is_beside_real_host if is_step_or_folder(value) else is_beside_login
+    return spans if (looks_chosen(value) or _is_passphrase(value)) and is_login(data, start) else []
+
+
+def looks_drawn(value: str) -> bool:
+    return len(value) >= 8 and _is_jumbled(value) and looks_chosen(value)
+
+
+def sql_password(data: bytes, start: int, end: int) -> Spans:
+    """Only in a statement about an account, since prose also quotes a word after `password`."""
+    statement = _text(data[max(start - _LONGEST_STATEMENT, 0) : start]).rpartition(";")[2]
+    if not re.search(r"(?i)\b(?:(?:create|alter)\s+(?:user|role|login)|grant)\s", statement):
+        return []
+    _, value, is_quoted = _value_at(data, start)
+    if re.match(r"md5[\da-f]{32}$|SCRAM-SHA-|\*[\dA-F]{40}$", value):
+        return []  # a hash
+    is_secret = _may_be_secret(value) if is_quoted else looks_chosen(value)
+    return _span(start, value) if is_secret else []
 
 
 def _is_jumbled(value: str) -> bool:
@@ -172,6 +198,10 @@ def _unquoted(before: str, rest: str) -> str:
 
 def _may_be_secret(value: str) -> bool:
     if len(value) < 6 or is_reference(value) or is_dummy(value) or (" " in value and is_sentence(value)):
+        return False
+    from relcon.scanning.lookalikes import is_lookalike  # few bundles come this far
+
+    if is_lookalike(value):
         return False
     return value.isascii() or (re.search(r"^[!-~]{6}|\d", value) is not None and " " not in value)
 

@@ -1,17 +1,52 @@
-"""Passwords below a heading such as `password`, in CSV, a Markdown table or the text of a document."""
+"""Passwords below a heading or beside a key such as `password`, in CSV, a Markdown table or the text of a document."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 
-from relcon.scanning.assignments import PASSWORD_NAMES, Spans, looks_chosen
+from relcon.scanning.assignments import PASSWORD_NAMES, Spans, looks_chosen, looks_drawn
 
-HEADING = rf"""({PASSWORD_NAMES}|\b(?i:pwd))"? *[,;\t|\r\n\x1e\x1f]"""
+HEADING = rf"""({PASSWORD_NAMES}|\b(?i:pwd?|pswd))"? *[,;\t|\r\n\x1e\x1f]"""
+# A table of results has `pass` in every row, so the search stops only at one that follows a login's heading.
+PASS_HEADING = r"""(?i:user|name|login|mail|account|host)[" ]*[,;\t|\x1f][" ]*((?i:pass))"? *[,;\t|\r\n\x1e\x1f]"""
+_LOGIN_HEADING = rb"(?i)user|login|mail|account"
 
 _LINE = rb"[^\n]*\n?"
 _MARKED_ROW = rb"[^\x1d\x1e]*\x1e?"  # in the text of a document, where a cell may have several lines
 _LONGEST_HEADING = 4096
+_LONGEST_KEY = 200
 _TITLE_LINES = 4
+
+
+def passwords_in_table(data: bytes, start: int, end: int) -> Spans:
+    return _password_beside(data, start, end) or passwords_below(data, start, end)
+
+
+def _password_beside(data: bytes, start: int, end: int) -> Spans:
+    """In a row of settings, such as `db_password,VALUE`. A row of headings looks alike, so the value must tell."""
+    value = re.compile(rb'"?([,;\t])(?:"([^\s"]{6,200})"|([^\s",;]{6,200}))(?:\1|\r?\n|\Z)').match(data, end)
+    if not value:
+        return []
+    key = data[max(start - _LONGEST_KEY, 0) : start].rpartition(b"\n")[2]
+    if not re.fullmatch(rb'(?:[\w."-]*%b){0,2}"?[\w./-]*' % value[1], key):
+        return []
+    span = value.span(2 if value[2] else 3)
+    text, headings = data[slice(*span)].decode(errors="replace"), data[:_LONGEST_KEY].partition(b"\n")[0]
+    above = headings.split(value[1])[key.count(value[1]) + 1 :][:1]
+    is_setting = any(one.strip(b'" \r').lower() == b"value" for one in above) and end - start > len("pswd")
+    return [span] if looks_drawn(text) or (is_setting and looks_chosen(text)) else []
+
+
+def _is_short_password(value: str, has_login: bool) -> bool:
+    """Below a heading that may also be that of results, steps or folders."""
+    if not looks_chosen(value):
+        return False
+    from relcon.scanning.lookalikes import is_step_or_folder
+
+    is_word = re.fullmatch(r"[^\W\d][^\s/]{7,}", value) is not None and not is_step_or_folder(value)
+    return looks_drawn(value) or (has_login and is_word)
 
 
 def passwords_below(data: bytes, start: int, end: int) -> Spans:
@@ -27,12 +62,15 @@ def passwords_below(data: bytes, start: int, end: int) -> Spans:
     column = next((index for index, (_, cell_end) in enumerate(headings) if cell_end == end), None)
     if column is None or data[slice(*headings[column])].count(b" ") > 2 or (len(headings) == 1 and line_start):
         return []
+    is_secret: Callable[[str], bool] = looks_chosen
+    if data[start:end].lower() in (b"pass", b"pw", b"pswd"):
+        is_secret = partial(_is_short_password, has_login=re.search(_LOGIN_HEADING, heading[0]) is not None)
     found: Spans = []
     for line in rows.finditer(data, heading.end()):
         cells = _cells(data, line, delimiter)
         if not line[0].strip():
             break
-        if len(cells) == len(headings) and looks_chosen(data[slice(*cells[column])].decode(errors="replace")):
+        if len(cells) == len(headings) and is_secret(data[slice(*cells[column])].decode(errors="replace")):
             found.append(cells[column])
     return found
 
