@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from relcon.documents.reader import extension_of
 from relcon.figures import words
-from relcon.figures.addresses import Resolver, split
+from relcon.figures.addresses import ALL, Resolver, field_of, split
 from relcon.figures.arithmetic import Summed, addresses, evaluate, slack
 from relcon.figures.logs import log_tree
 from relcon.figures.records import DataFile, Evidence, Expression, Figure, NamedValue, Source, Tie, Unread
@@ -138,6 +138,18 @@ class Sources:
     def source(self, address: str) -> Source:
         """Raises InputError if the address leads nowhere."""
         return self._at(address)[1]
+
+    def names_at(self, path: str, steps: Sequence[str], field: str | None) -> list[str]:
+        """The keys that may follow some steps, or the texts of a field in the rows there. It opens no file."""
+        if path not in self._trees:
+            return []
+        resolver = self._trees[path][1]
+        try:
+            found = [value for _, value in resolver.resolve([*steps, ALL] if field else list(steps))]
+        except InputError:
+            return []
+        names = [field_of(row, field) for row in found] if field else found[0] if found else ()
+        return list(dict.fromkeys(str(name) for name in names if name)) if isinstance(names, dict) or field else []
 
     def tie(
         self, figure: Figure, expression: Expression, evidence: tuple[Evidence, ...] = ("pinned",), certain: bool = True

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from relcon.documents.document import Document
     from relcon.facts.figures import FigureEntry
     from relcon.figures.records import AlignedTable, Figure, Tie
+    from relcon.figures.sources import Sources
 
 
 class Item(NamedTuple):
@@ -49,6 +50,7 @@ class Account:
         self.idle: dict[FigureEntry, str] = {}  # the entries that do not apply, and why
         self.documents: dict[str, Document] = {}  # those in which figures were sought
         self.items: dict[str, list[Item]] = {}  # by document
+        self.sources: Sources | None = None  # once a document is traced
         self.tables: list[AlignedTable] = []
         self.misses: list[Miss] = []
         self.unread: set[str] = set()  # documents and data files

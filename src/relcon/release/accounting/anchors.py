@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import takewhile
 from typing import NamedTuple
+from unicodedata import category
 
 from relcon.documents.document import Document
 from relcon.documents.marks import fold, name_key
+from relcon.figures.names import words_of
 from relcon.figures.records import Figure
 
 ANY_NUMBER, EDGE = "#", "^"
@@ -32,6 +35,9 @@ class Anchor(NamedTuple):
     after: str | None = None
     occurrence: str | None = None
 
+    def __str__(self) -> str:
+        return ", ".join(f'{key} "{value}"' for key, value in self._asdict().items() if value is not None)
+
 
 class _Words(NamedTuple):
     """Those on each side of a figure, the nearest first."""
@@ -52,6 +58,11 @@ def _blurred(word: str) -> str:
 @cache
 def _section_key(title: str) -> str:
     return re.sub(r"^\d[\d.]*[.)、]? ", "", name_key(title))
+
+
+def currencies(before: str, after: str) -> set[str]:
+    """The signs of money that touch a figure."""
+    return {sign for sign in (before.rstrip(" -+−(")[-1:], after.lstrip()[:1]) if sign and category(sign) == "Sc"}
 
 
 def chosen(found: Sequence[int], occurrence: str | None) -> Sequence[int]:
@@ -112,16 +123,29 @@ class Finder:
         words = self._words[index][side]
         return None if distance >= len(words) else _blurred(words[distance]) if is_blurred else words[distance]
 
-    def anchors(self, index: int, names: Collection[str] = ()) -> Iterator[Anchor]:
-        """Ever narrower anchors for a figure; the last finds it alone. `names` are numbers that name its source."""
+    def anchors(self, index: int, names: Collection[str] = (), telling: Collection[str] = ()) -> Iterator[Anchor]:
+        """Ever narrower anchors for a figure; the last finds it alone. `names` are numbers that name its source.
+
+        Each reaches as far as the words of the sentence that are `telling`.
+        """
         figure = self._figures[index]
         if figure.cell:
             part = figure.cell.part + 1 if figure.cell.part else None
             anchor = Anchor(row=figure.cell.row, column=figure.cell.column, part=part)
             yield anchor
         else:
+            unsaid = set(telling)
+            back = _reach(reversed(_WORD.findall(figure.before)), unsaid)
+            # What follows the next figure is said of that.
+            ahead = _reach(
+                takewhile(lambda word: word in names or not word[0].isdecimal(), _WORD.findall(figure.after)), unsaid
+            )
             for count in (_FEW_WORDS, _MANY_WORDS):
-                anchor = Anchor(before=_before(figure.before, count, names), after=_after(figure.after, count, names))
+                before, after = (
+                    _before(figure.before, max(count, back), names),
+                    _after(figure.after, max(count, ahead), names),
+                )
+                anchor = Anchor(before=before, after=after)
                 yield anchor
         yield (anchor := anchor._replace(section=self.section(index) or None))
         found = self.find(anchor)
@@ -161,6 +185,16 @@ class Finder:
                 scores[table] = row_count * column_count
         best = max(scores.values(), default=0)
         return chosen(sorted(table for table, score in scores.items() if score == best), anchor.occurrence)
+
+
+def _reach(words: Iterable[str], unsaid: set[str]) -> int:
+    """How many of the words it takes to say all of `unsaid` that they say. Those are removed from it."""
+    reach = 0
+    for count, word in enumerate(words, 1):
+        if said := unsaid.intersection(words_of(word)):
+            unsaid -= said
+            reach = count
+    return reach
 
 
 def _before(text: str, count: int, kept: Collection[str]) -> str | None:

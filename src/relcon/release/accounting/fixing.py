@@ -8,7 +8,7 @@ from relcon.model.location import Location
 from relcon.release.accounting.account import Account
 from relcon.release.accounting.patching import Edit, patched, replace_file
 from relcon.release.accounting.restating import respelt, restated
-from relcon.release.accounting.turning import turns
+from relcon.release.accounting.turning import reversals, turns
 
 
 def fix_documents(account: Account) -> list[str]:
@@ -18,11 +18,16 @@ def fix_documents(account: Account) -> list[str]:
     wanted: dict[Location, set[tuple[str, str | None]]] = {}
     turned: dict[Location, str] = {}
     for path, items in account.items.items():
-        for node, figure, tie, _, _ in items:
+        values = [
+            tie.expected if tie and "pinned" in tie.evidence and rules.is_off(node) else figure.number.value
+            for node, figure, tie, _, _ in items
+        ]
+        reversed_pairs = reversals([item.figure for item in items], values)
+        for index, (node, figure, tie, _, _) in enumerate(items):
             if tie and "pinned" in tie.evidence:
                 text = restated(figure, tie.expected, bundle.document(path)) if rules.is_off(node) else figure.text
                 wanted.setdefault(figure.location, set()).add((figure.text, text))
-                if text and rules.is_off(node) and (turn := turns(figure, tie.expected)):
+                if text and rules.is_off(node) and (turn := turns(figure, tie.expected) or reversed_pairs.get(index)):
                     turned[figure.location] = f"{turn}: its source now gives {text}. Reword it, and check its pin"
 
     said, sources, edits = [], dict[str, SourceText](), dict[str, list[Edit]]()
@@ -40,7 +45,7 @@ def fix_documents(account: Account) -> list[str]:
         text = sources[at.path].text
         source = old if text.startswith(old, start) else text[start : start + (at.length or 0)]
         if new is None:
-            outcome = f"left {old}, as it is a bound or its form cannot be kept"
+            outcome = f"left {old}, as it is a bound or its form cannot be kept. Edit it to fit its source"
         elif at in turned:
             outcome = f"left {old}, as {turned[at]}"
         elif len(changes) > 1:

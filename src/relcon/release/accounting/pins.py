@@ -5,12 +5,13 @@ from __future__ import annotations
 from relcon.documents.document import Document
 from relcon.facts.figures import FigureEntry
 from relcon.figures.layouts import expression_at
-from relcon.figures.records import Trace
+from relcon.figures.records import Expression, Trace
 from relcon.figures.sources import Sources
 from relcon.model.errors import InputError, LimitError
-from relcon.release.accounting.anchors import Anchor, Finder
+from relcon.release.accounting.anchors import Anchor, Finder, currencies
 from relcon.release.accounting.data import source_of
 from relcon.release.accounting.entries import layout_of
+from relcon.release.accounting.naming import Names
 
 
 def apply_entries(
@@ -35,6 +36,8 @@ class _Pins:
         self._path = document.path
         self._sources = sources
         self._figures = [trace.figure for trace in traces]
+        self._proposed = [trace.tie for trace in traces]
+        self._names = Names(sources)
         self._finder = Finder(document, self._figures)
         self._by_text: dict[Anchor, dict[str, list[int]]] = {}
         self.applied: dict[int, FigureEntry] = {}
@@ -42,7 +45,7 @@ class _Pins:
     def pin_figure(self, entry: FigureEntry, anchor: Anchor) -> None:
         expression, found = source_of(entry.source or ""), self._finder.find(anchor)
         if not found:
-            raise InputError(f"no figure of {self._path} stands there")
+            raise InputError(f"no figure of {self._path} stands there" + (f" ({anchor})" if any(anchor) else ""))
         pinned = {index: Trace(one := self._figures[index], self._sources.tie(one, expression)) for index in found}
         if len(found) > 1:
             # A sentence that was added later must not be blamed, or rewritten, for this one's source.
@@ -51,11 +54,25 @@ class _Pins:
             }
         if not pinned:
             raise InputError(f"{len(found)} figures of {self._path} fit it; add words, `section` or `occurrence`")
+        changed = {index: how for index in pinned if (how := self._changed(index, anchor, expression))}
+        if len(changed) == len(pinned):
+            index, how = changed.popitem()
+            raise InputError(f"{self._figures[index].text} at {self._figures[index].location} {how}")
+        pinned = {index: pin for index, pin in pinned.items() if index not in changed}
         if pinned.keys() <= self.applied.keys():
             raise InputError("an earlier entry gives the source of the same figure")
         for index, trace in pinned.items():
             if self.applied.setdefault(index, entry) is entry:
                 self._traces[index] = trace
+
+    def _changed(self, index: int, anchor: Anchor, source: Expression) -> str | None:
+        """The few words of an entry may still fit a sentence that has come to speak of something else."""
+        figure, before, after = self._figures[index], anchor.before or "", anchor.after or ""
+        quoted, shown = currencies(before, after), currencies(figure.before, figure.after)
+        if quoted and shown and quoted.isdisjoint(shown):
+            return f"is in {min(shown)}, and the entry has {min(quoted)}"
+        how = self._names.mismatch(figure, source, self._proposed[index], f"{before} ; {after}")
+        return how and f"{how}. If the source is right, extend `before` or `after` to that name"
 
     def state_figure(self, entry: FigureEntry, anchor: Anchor) -> None:
         if anchor not in self._by_text:
@@ -63,7 +80,9 @@ class _Pins:
             for index in self._finder.find(anchor):
                 texts.setdefault(self._figures[index].text, []).append(index)
         if not (found := self._by_text[anchor].get(entry.figure or "")):
-            raise InputError(f"{self._path} does not show {entry.figure} there")
+            raise InputError(
+                f"{self._path} does not show {entry.figure} there" + (f" ({anchor})" if any(anchor) else "")
+            )
         for index in found:
             earlier = self.applied.get(index)
             if earlier is None or (earlier.figure is not None and not (earlier.reason or "").strip()):

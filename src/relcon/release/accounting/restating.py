@@ -24,6 +24,9 @@ _WIDE = Context(prec=1100, rounding=ROUND_HALF_UP)
 
 def restated(figure: Figure, value: Decimal, document: Document) -> str | None:
     """The text in place of `figure.text`. None for a bound, and for a form that would not read back as the value."""
+    if figure.text.startswith("(") and figure.text.endswith(")"):  # an accountant's minus
+        text = restated(figure._replace(text=f"-{figure.text[1:-1]}"), value, document)
+        return f"({text[1:]})" if text and text.startswith("-") else text
     parts, (low, high) = _PARTS.fullmatch(figure.text), figure.interval
     if parts is None or low is None or high is None:
         return None

@@ -28,7 +28,7 @@ _REASONS_GIVEN = 100
 
 def record_traces(account: Account, documents: list[tuple[Document, BoundNumbers]], pages: Iterable[str]) -> None:
     bundle = account.bundle
-    sources = Sources(data_files(bundle.reader, sources_of(bundle, pages)), named_values(account))
+    sources = account.sources = Sources(data_files(bundle.reader, sources_of(bundle, pages)), named_values(account))
     tracing = trace_figures([document for document, _ in documents], sources)
     traces: dict[str, list[Trace]] = {document.path: [] for document, _ in documents}
     thresholds = QuotedThresholds(bundle.graph, sources)

@@ -19,6 +19,7 @@ from relcon.model.location import Location, locate
 from relcon.release.accounting.account import Account, Item, Miss, is_pin
 from relcon.release.accounting.anchors import Anchor, Finder
 from relcon.release.accounting.editing import Changes, Written, edited, new_file
+from relcon.release.accounting.naming import Names
 from relcon.release.accounting.patching import replace_file
 from relcon.release.accounting.scope import FIGURES_FILE, has_figures_file
 from relcon.release.manifest import masked
@@ -142,6 +143,7 @@ class _Drafts:
         self._rules = rules
         self._items = account.items[path]
         self._finder = Finder(account.bundle.document(path), [item.figure for item in self._items])
+        self._names = account.sources and Names(account.sources)
         self.open = {
             index: item
             for index, item in enumerate(self._items)
@@ -170,7 +172,8 @@ class _Drafts:
         if item.is_near_secret or not addresses(source):
             return None
         names = {number for address in addresses(source) for number in re.findall(r"\d+(?:\.\d+)?", address)}
-        anchors = self._finder.anchors(index, names - {item.figure.text})
+        telling = self._names.telling(item.figure, source) if self._names and not item.figure.cell else ()
+        anchors = self._finder.anchors(index, names - {item.figure.text}, telling)
         anchor = next(one for one in anchors if any(one) and len(self._finder.find(one)) == 1)
         return self._public(anchor, source=notation.written(source))
 
