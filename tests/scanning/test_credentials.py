@@ -53,7 +53,7 @@ def kinds(text, name="notes"):
         ("CREATE USER app IDENTIFIED BY {};", PASSWORD),
         ('{{"prod/db/secret": "{}"}}', drawn(64, HEX)),
         ('{{"a/b.py": "' + drawn(32, HEX, 5) + '", "secret": "{}"}}', drawn(32, HEX)),
-        ('password = "{}"', "17.03.1985"),
+        ('password = "{}"', "8472.193655"),
         ("existingSecret: {}\n", "Wq8zLp2Rt9x"),
         ("host: db.acme-corp.com\nuser: app\npass: {}\n", "love2code"),
         ("PASSWORD={}", "run-with-wolves-tonight"),
