@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, combinations, pairwise, permutations
 from math import comb, isclose, prod
@@ -15,7 +15,7 @@ from relcon.figures.asked import asked_for
 from relcon.figures.context import near, pair_of, says
 from relcon.figures.derive import is_of_another_row
 from relcon.figures.find import Mention
-from relcon.figures.formulas import Derivation, Formula
+from relcon.figures.formulas import Derivation
 from relcon.figures.lattice import Lattice, Spot
 from relcon.figures.ledger import Ledger
 from relcon.figures.lines import (
@@ -31,14 +31,13 @@ from relcon.figures.lines import (
     totals_of,
     wholes,
 )
+from relcon.figures.pairings import ITSELF, Form, Pairing, Probes, Rule, both_ways, form_of
 from relcon.figures.records import Evidence
 from relcon.figures.scales import MULTIPLE, PERCENT, PLAIN
 from relcon.figures.totals import aggregate, is_total
 
-Rule = Callable[[int], Derivation | None]  # what a row's cell would be
-
 _RISK, _RISK_OF_BLAME, _RISK_UNANNOUNCED = 0.04, 0.01, 0.002  # that a formula fits a column by chance
-_PROBES, _MOST_COUNTS, _MOST_FAILURES = 3, 4, 16
+_MOST_COUNTS, _MOST_FAILURES = 4, 16
 _NEAR = 0.005
 _LONGEST = 50  # cells of a column that count towards that risk
 _HUNDRED, _KIBI = Fraction(100), Fraction(1, 1024)
@@ -48,7 +47,18 @@ _SCALES = (
     *(Fraction(1024) ** power for power in (-2, -3)),
 )
 _ANNOUNCING = words.COMPARING | words.SPEED | words.RANKS | words.RATIOS | {"δ", "delta", "diff"}
-_ITSELF = Formula(lambda a, _: a, lambda a, _: (a.base, a.factor), has_unit=True)
+
+_RATIOS, _GAPS = both_ways(formulas.RATIO), both_ways(formulas.DIFFERENCE)
+_PERCENTS = (*both_ways(formulas.RISE), *both_ways(formulas.FALL), *both_ways(formulas.SHARE))
+_POINTS = both_ways(formulas.DIFFERENCE, _HUNDRED)
+_SHARE, _RATIO = form_of(formulas.SHARE), form_of(formulas.RATIO)
+_AS_IT_IS = [form_of(ITSELF, False, scale) for scale in (*_SCALES, _HUNDRED, _KIBI)]
+_INVERSES = [form_of(formulas.PER, False, scale) for scale in _SCALES]
+_AMOUNTS = (
+    form_of(formulas.SUM),
+    form_of(formulas.PRODUCT),
+    *(form for scale in _SCALES for form in both_ways(formulas.PER, scale)),
+)
 
 
 class _Fit(NamedTuple):
@@ -134,96 +144,68 @@ def _is_open(targets: Targets, ledger: Ledger) -> bool:
     return sum(map(ledger.is_right, targets.values())) * 2 <= len(targets)
 
 
-def _forms(mention: Mention) -> list[tuple[Formula, bool]]:
-    """Each formula, and whether its operands change places."""
-    both = (False, True)
-    percents = [(formula, turned) for formula in (formulas.RISE, formulas.FALL, formulas.SHARE) for turned in both]
-    ratios, gaps = [(formulas.RATIO, turned) for turned in both], [(formulas.DIFFERENCE, turned) for turned in both]
+def _forms(mention: Mention) -> Sequence[Form]:
     if mention.unit == MULTIPLE:
-        return ratios
-    return percents + gaps if mention.unit == PERCENT else ratios + gaps + percents if mention.unit == PLAIN else gaps
+        return _RATIOS
+    if mention.unit == PERCENT:
+        return _PERCENTS + _GAPS
+    return _RATIOS + _GAPS + _PERCENTS if mention.unit == PLAIN else _GAPS
 
 
-def _rule(formula: Formula, a: Line, b: Line, scale: Fraction = formulas.UNSCALED) -> Rule:
-    may_mix = formula in (formulas.PER, formulas.PRODUCT, _ITSELF)
-
-    def apply(at: int) -> Derivation | None:
-        if at not in a or at not in b:
-            return None
-        first, second = a[at], b[at]
-        is_mixed = first.kind != second.kind and not may_mix and {first.kind, second.kind} != {"", "multiple"}
-        return None if is_mixed else Derivation(formula, first, second, scale)
-
-    return apply
-
-
-def _both_ways(forms: Iterable[tuple[Formula, bool]], line: Line, other: Line) -> Iterator[Rule]:
-    return (_rule(formula, other, line) if is_turned else _rule(formula, line, other) for formula, is_turned in forms)
-
-
-def _asked(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Rule]:
+def _asked(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Pairing]:
     """Each line as it is, or as a share."""
     for line in lines:
-        for scale in (*_SCALES, _HUNDRED, _KIBI):
-            yield _rule(_ITSELF, line, dict.fromkeys(line, formulas.UNITY), scale)
+        yield Pairing(line, dict.fromkeys(line, formulas.UNITY), _AS_IT_IS)
     for line in lines if next(iter(targets.values())).unit in (PERCENT, PLAIN) else ():
-        yield _rule(formulas.SHARE, line, dict.fromkeys(line, next(reversed(line.values()))))
-        yield from (_rule(formulas.SHARE, line, whole) for whole in wholes(line, ledger))
+        for whole in (dict.fromkeys(line, next(reversed(line.values()))), *wholes(line, ledger)):
+            yield Pairing(line, whole, [_SHARE])
 
 
-def _against_extremes(targets: Targets, lines: list[Line]) -> Iterator[Rule]:
+def _against_extremes(targets: Targets, lines: list[Line]) -> Iterator[Pairing]:
     forms = _forms(next(iter(targets.values())))
-    return (rule for line in lines for other in extremes(line, lines) for rule in _both_ways(forms, line, other))
+    return (Pairing(line, other, forms) for line, other in extremes(lines))
 
 
-def _against_a_row(targets: Targets, lines: list[Line]) -> Iterator[Rule]:
+def _against_a_row(targets: Targets, lines: list[Line]) -> Iterator[Pairing]:
     forms = _forms(next(iter(targets.values())))
-    return (rule for line in lines for other in references(line, targets) for rule in _both_ways(forms, line, other))
+    return (Pairing(line, other, forms) for line in lines for other in references(line, targets))
 
 
-def _of_counts(targets: Targets, lines: list[Line]) -> Iterator[Rule]:
+def _of_counts(targets: Targets, lines: list[Line]) -> Iterator[Pairing]:
     """One count as a share of itself and another, as a pass rate is of those that passed and those that failed."""
     unit = next(iter(targets.values())).unit
     counts = [line for line in lines if all(one.value.is_integer() and not one.kind for one in line.values())]
     for line, other in permutations(counts[:_MOST_COUNTS], 2) if unit in (PERCENT, PLAIN) else ():
         both = {at: aggregate("sum", [line[at], other[at]]) for at in line if at in other}
-        yield from (_rule(formula, line, both) for formula in (formulas.SHARE, formulas.RATIO)[: 1 + (unit == PLAIN)])
+        yield Pairing(line, both, [_SHARE, _RATIO] if unit == PLAIN else [_SHARE])
 
 
-def _rules(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Rule]:
+def _rules(targets: Targets, lines: list[Line], ledger: Ledger) -> Iterator[Pairing]:
     """Simplest first."""
     mention = next(iter(targets.values()))
     forms = _forms(mention)
+    without_gaps = [form for form in forms if form.formula is not formulas.DIFFERENCE]
+    of_a_whole = [form for form in (_SHARE, _RATIO) if form in forms]
 
-    def usable(line: Line) -> list[tuple[Formula, bool]]:
+    def usable(line: Line) -> Sequence[Form]:
         kind = next(iter(line.values())).kind
         # A heading such as `Δ` leaves its unit to the column beside it.
         is_of_its_kind = kind in ("", mention.unit.kind) or (mention.unit == PLAIN and kind == "percent")
-        return [form for form in forms if is_of_its_kind or form[0] is not formulas.DIFFERENCE]
+        return forms if is_of_its_kind else without_gaps
 
     for line, other in combinations(lines, 2):
-        yield from _both_ways(usable(line), line, other)
+        yield Pairing(line, other, usable(line))
     for line in lines:
         for other in references(line, targets) if (allowed := usable(line)) else ():
-            yield from _both_ways(allowed, line, other)
-        for whole in (*totals_of(line, targets), *wholes(line, ledger)):
-            yield from (
-                _rule(formula, line, whole) for formula in (formulas.SHARE, formulas.RATIO) if (formula, False) in forms
-            )
+            yield Pairing(line, other, allowed)
+        for whole in (*totals_of(line, targets), *wholes(line, ledger)) if of_a_whole else ():
+            yield Pairing(line, whole, of_a_whole)
     if mention.unit not in (MULTIPLE, PERCENT):
         for position, line in enumerate(lines):
-            for scale in _SCALES:
-                yield _rule(formulas.PER, dict.fromkeys(line, formulas.UNITY), line, scale)
-            for other in lines[position + 1 :]:
-                yield _rule(formulas.SUM, line, other)
-                yield _rule(formulas.PRODUCT, line, other)
-                for scale in _SCALES:
-                    yield _rule(formulas.PER, line, other, scale)
-                    yield _rule(formulas.PER, other, line, scale)
+            yield Pairing(dict.fromkeys(line, formulas.UNITY), line, _INVERSES)
+            yield from (Pairing(line, other, _AMOUNTS) for other in lines[position + 1 :])
     else:
-        for line, other in pairwise(lines):
-            yield _rule(formulas.DIFFERENCE, line, other, _HUNDRED)
-            yield _rule(formulas.DIFFERENCE, other, line, _HUNDRED)
+        yield from (Pairing(line, other, _POINTS) for line, other in pairwise(lines))
 
 
 def _oriented(found: Derivation, mention: Mention, is_mixed: bool) -> Derivation:
@@ -247,7 +229,7 @@ def _is_absolute(label: str) -> bool:
 
 
 def _derivations(rule: Rule, targets: Targets, ledger: Ledger) -> dict[Mention, Derivation]:
-    found = {one: derived for at, one in targets.items() if (derived := rule(at))}
+    found = {one: derived for at, one in targets.items() if (derived := rule.at(at))}
     leaves = (one.a.leaf for one in found.values())
     is_mixed = len({ledger.index.fields[leaf].name for leaf in leaves if leaf is not None}) > 1
     return {one: _oriented(derived, one, is_mixed) for one, derived in found.items()}
@@ -265,25 +247,14 @@ def _risk(fitting: list[Mention], telling: Targets, is_whole: bool) -> float:
     return odds[0] * prod(crowded[1:_LONGEST]) * comb(min(len(telling), _LONGEST), min(len(fitting), _LONGEST))
 
 
-def _best_fit(telling: Targets, plain: Targets, rules: Iterable[Rule], ledger: Ledger) -> _Fit | None:
+def _best_fit(telling: Targets, plain: Targets, pairings: Iterable[Pairing], ledger: Ledger) -> _Fit | None:
     """The formula that explains at least half of the cells and owes least to chance.
 
     `plain` has the cells such as 1.00× that tell nothing if it gives them, but much if it does not.
     """
-    probes = [
-        (at, one, *chance.span(one.figure), *chance.neighbourhood(one.figure))
-        for at, one in list(telling.items())[:_PROBES]
-    ]
-    crowd: set[tuple[int, str]] = set()  # the results of like size so far, each of which was a chance to fit
+    probes = Probes(telling)
     best: _Fit | None = None
-    for rule in rules:
-        is_promising = False
-        for at, mention, low, high, least, most in probes:
-            if (found := rule(at)) and least <= abs(value := found.value(mention)) <= most:
-                crowd.add((at, f"{value:.4g}"))
-                is_promising = is_promising or low <= value <= high or found.reaches(mention, low, high)
-        if not is_promising:
-            continue
+    for rule in chain.from_iterable(map(probes.promising, pairings)) if telling else ():
         derived = _derivations(rule, telling, ledger).items()
         fitting = [one for one, found in derived if found.fits(one)]
         closing = sum(found.closes(one) for one, found in derived)
@@ -296,7 +267,7 @@ def _best_fit(telling: Targets, plain: Targets, rules: Iterable[Rule], ledger: L
             is_whole = closing == len(telling) and all(
                 one.closes(cell) for cell, one in _derivations(rule, plain, ledger).items()
             )
-            risk = len(crowd) / len(probes) * _risk(news, telling, is_whole)
+            risk = probes.chances * _risk(news, telling, is_whole)
             risk *= prod(chance.slip_odds(one.figure) for one in slips)
             if best is None or risk < best.risk or (is_whole and len(fitting) > len(best.fitting)):
                 best = _Fit(rule, fitting, len(derived) - closing, risk, is_whole, is_lone=len(news) == 1)
@@ -311,7 +282,7 @@ def _is_announced(mention: Mention) -> bool:
     return is_quotient or "×" in mention.heading or near(mention, _ANNOUNCING)
 
 
-def _derive(targets: Targets, rules: Iterable[Rule], ledger: Ledger) -> None:
+def _derive(targets: Targets, rules: Iterable[Pairing], ledger: Ledger) -> None:
     """Tie every cell that the best formula speaks of, so that no other formula can be found for one alone."""
     telling = {at: one for at, one in targets.items() if one.figure.number.value not in (0, 1, 100)}
     plain = {at: one for at, one in targets.items() if at not in telling and not is_total(one)}
@@ -338,7 +309,7 @@ def _derive(targets: Targets, rules: Iterable[Rule], ledger: Ledger) -> None:
     for mention, found in derivations.items():
         if not found.fits(mention) and (mention.unit.kind not in kinds or mention in right):
             continue  # profit is revenue less cost, but its growth is not theirs subtracted
-        if fit.is_lone and (found.formula is _ITSELF or is_of_another_row(mention, found, ledger.index)):
+        if fit.is_lone and (found.formula is ITSELF or is_of_another_row(mention, found, ledger.index)):
             continue
         is_clear = found.closes(mention) or chance.is_slip(mention.figure, found.value(mention))
         if is_clear or not is_total(mention):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from math import inf
 from typing import NamedTuple
 
 from relcon.figures import chance, words
@@ -61,6 +62,12 @@ class Formula(NamedTuple):
     write: Callable[[Operand, Operand], tuple[Expression, Fraction]]
     has_unit: bool = False  # whether its result is in the operands' unit
 
+    def value(self, a: float, b: float, scale: float, unit: Unit) -> float:
+        """In a figure's unit. Infinite if there is none."""
+        if not b and self not in (SUM, DIFFERENCE, PRODUCT):
+            return inf
+        return self.compute(a, b) * scale / unit.size if self.has_unit else self.compute(a, b) * scale
+
 
 def _quotient(a: Operand, b: Operand) -> tuple[Expression, Fraction]:
     return Call("/", (a.base, b.base)), a.factor / b.factor
@@ -98,16 +105,13 @@ class Derivation(NamedTuple):
     def _multiple(self, mention: Mention) -> Fraction:
         return self.scale / _size(mention.unit) if self.formula.has_unit else self.scale
 
-    def _of(self, a: float, b: float, mention: Mention) -> float:
-        formula = self.formula
-        if not b and formula not in (SUM, DIFFERENCE, PRODUCT):
-            return float("inf")
-        value = formula.compute(a, b) if self.scale is UNSCALED else formula.compute(a, b) * float(self.scale)
-        return value / mention.unit.size if formula.has_unit else value
+    @property
+    def _scale(self) -> float:
+        return 1.0 if self.scale is UNSCALED else float(self.scale)
 
     def value(self, mention: Mention) -> float:
         """Infinite if there is none."""
-        return self._of(self.a.value, self.b.value, mention)
+        return self.formula.value(self.a.value, self.b.value, self._scale, mention.unit)
 
     def fits(self, mention: Mention) -> bool:
         low, high = chance.span(mention.figure)
@@ -115,7 +119,8 @@ class Derivation(NamedTuple):
 
     def reaches(self, mention: Mention, low: float, high: float) -> bool:
         """Whether what a reader could work out from the operands as shown may lie in a range."""
-        values = [self._of(a, b, mention) for a in self.a.shown for b in self.b.shown]
+        value, scale = self.formula.value, self._scale
+        values = [value(a, b, scale, mention.unit) for a in self.a.shown for b in self.b.shown]
         return min(values) <= high and low <= max(values)
 
     def closes(self, mention: Mention) -> bool:

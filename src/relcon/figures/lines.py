@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from itertools import islice, pairwise
 
 from relcon.figures.arithmetic import addresses
@@ -168,20 +169,27 @@ def wholes(line: Line, ledger: Ledger) -> list[Line]:
     return [dict.fromkeys(line, stored_operand(whole, ledger)) for whole in islice(found, _MOST_CONSTANTS)]
 
 
-def extremes(line: Line, lines: Sequence[Line]) -> Iterator[Line]:
-    """The least and the greatest of the columns like this one: with it, as in `× the fastest`, and without."""
+def extremes(lines: Sequence[Line]) -> Iterator[tuple[Line, Line]]:
+    """Each line beside the least and the greatest of those like it: with it, as in `× the fastest`, and without."""
+    sorts, fields = list(map(_sort, lines)), list(map(_field, lines))
 
-    def sort(one: Line) -> tuple[str, object]:
-        first = next(iter(one.values()))
-        return first.kind, first.base.function if isinstance(first.base, Call) else ""
+    @cache
+    def extreme(function: str, rivals: tuple[int, ...], at: int) -> Operand:
+        return aggregate(function, [lines[other][at] for other in rivals])
 
-    alike = [other for other in lines if sort(other) == sort(line)]
-    same = [other for other in alike if _field(other) == _field(line)]
-    alike = same if len(same) > 1 else alike
-    for rivals in (alike, [other for other in alike if other is not line]):
-        rows = [at for at in line if all(at in other for other in rivals)]
-        for function in ("min", "max") if len(rivals) > 1 and rows else ():
-            yield {at: aggregate(function, [other[at] for other in rivals]) for at in rows}
+    for own, line in enumerate(lines):
+        alike = [other for other, sort in enumerate(sorts) if sort == sorts[own]]
+        same = [other for other in alike if fields[other] == fields[own]]
+        alike = same if len(same) > 1 else alike
+        for rivals in (tuple(alike), tuple(other for other in alike if other != own)):
+            rows = [at for at in line if all(at in lines[other] for other in rivals)]
+            for function in ("min", "max") if len(rivals) > 1 and rows else ():
+                yield line, {at: extreme(function, rivals, at) for at in rows}
+
+
+def _sort(line: Line) -> tuple[str, object]:
+    first = next(iter(line.values()))
+    return first.kind, first.base.function if isinstance(first.base, Call) else ""
 
 
 def _field(line: Line) -> list[str]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
-from math import inf, prod
+from math import inf, isfinite, prod
 from typing import NamedTuple
 
 from relcon.figures import chance, formulas
@@ -20,6 +20,7 @@ from relcon.figures.summaries import summaries
 
 _EVIDENCE: tuple[Evidence, ...] = ("aligned table", "own arithmetic")
 _MOST_WEIGHTS = 4
+_SIMPLE: dict[str, Callable[[list[float]], float]] = {"min": min, "max": max, "sum": sum}
 _OF_ALL = frozenset(words_of("total mean geomean")) | {"all"}
 _DISTINCT = frozenset(words_of("unique distinct"))  # one who is in two rows counts once in the total
 
@@ -34,10 +35,15 @@ def aggregate(function: str, operands: list[Operand]) -> Operand:
     def worked(values: list[float]) -> float:
         if function == "geomean":
             return prod(abs(value) ** (1 / len(values)) for value in values)
+        if function in _SIMPLE:
+            return found if isfinite(found := _SIMPLE[function](values)) else inf
         return summaries(values).get(function, inf)
 
     first = operands[0]
-    base = Call(function, tuple(scaled(one.base, one.factor / first.factor) for one in operands))
+    bases = (
+        one.base if one.factor == first.factor else scaled(one.base, one.factor / first.factor) for one in operands
+    )
+    base = Call(function, tuple(bases))
     limits = tuple(worked([one.shown[end] for one in operands]) for end in (0, -1))
     return Operand(base, first.factor, worked([one.value for one in operands]), first.kind, limits)
 
