@@ -112,6 +112,7 @@ class Index:
         self.children: dict[Group | None, list[Group]] = defaultdict(list)
         self._rows: dict[Field, dict[tuple[Group | None, int], set[Group]]] = {}
         self._words: dict[int, set[str]] = {}
+        self._names: dict[int, set[object]] = {}
         self._field_marks: dict[Group, dict[int, int]] = {}
 
     def expression(self, leaf: int) -> Expression:
@@ -258,15 +259,15 @@ class Index:
 
     def differences(self, one: int, other: int) -> int:
         """In how many of their names two leaves differ."""
-        first, second = (
-            {
-                self.groups[leaf].path,
-                self.fields[leaf].name,
-                *(name for one in self.groups[leaf].lineage() for name in one.names),
-            }
-            for leaf in (one, other)
-        )
+        first, second = self._names_of(one), self._names_of(other)
         return max(len(first - second), len(second - first))
+
+    def _names_of(self, leaf: int) -> set[object]:
+        if leaf not in self._names:
+            group = self.groups[leaf]
+            around = (name for one in group.lineage() for name in one.names)
+            self._names[leaf] = {group.path, self.fields[leaf].name, *around}
+        return self._names[leaf]
 
     def are_alike(self, one: int, other: int) -> bool:
         """Whether two leaves of one group could be compared, as `old_ms` and `new_ms` can."""

@@ -7,7 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from relcon.figures import words
@@ -32,6 +32,10 @@ def tokens(text: str) -> list[str]:
     """The pieces of a text as written. A script without spaces gives each pair of neighbouring characters."""
     if "\\" in text:
         text = re.sub(words.TEX_FILLER, " ", text)
+    return list(chain.from_iterable(map(_known_pieces, text.split()))) if " " in text else _pieces(text)
+
+
+def _pieces(text: str) -> list[str]:
     if "++" in text or "#" in text:
         text = re.sub(r"\b([CFcf])(?:(\+\+)|#)", lambda name: name[1] + ("pp" if name[2] else "sharp"), text)
     if text.isascii():
@@ -45,6 +49,9 @@ def tokens(text: str) -> list[str]:
         else:
             found.append(piece)
     return found
+
+
+_known_pieces = lru_cache(maxsize=16384)(_pieces)  # a sentence's words are read again for every figure near them
 
 
 def _stem(word: str) -> str:

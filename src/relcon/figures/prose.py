@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from fractions import Fraction
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Literal
 
@@ -18,7 +19,7 @@ from relcon.figures.ledger import Ledger
 from relcon.figures.names import word_of
 from relcon.figures.records import Evidence
 from relcon.figures.rivals import SAID, rivalry
-from relcon.figures.scales import MULTIPLE, PERCENT
+from relcon.figures.scales import MULTIPLE, PERCENT, Unit
 from relcon.figures.search import FULLY, PARTLY, TIED, Candidate, Search
 from relcon.figures.signs import Setting, is_ratio
 from relcon.figures.spreads import is_spread
@@ -105,13 +106,15 @@ def _tie_leaf(setting: Setting, found: Candidate, kind: Kind, signs: Signs, cert
 
 def _from_leaves(setting: Setting, judge: Judge, pool: Sequence[Candidate], kind: Kind) -> list[Explanation]:
     search, shown, is_stated = setting.search, setting.ledger.shown, kind == "states"
-    alike = (one for one in pool if one.fits == is_stated and judge.kind(one.value) == kind)
-    first = list(islice((one for one in alike if _may_be_source(search, one.leaf)), _MOST[kind]))
+
+    def is_wanted(one: Candidate) -> bool:
+        return judge.kind(one.value) == kind and _may_be_source(search, one.leaf)
+
+    alike = (one for one in pool if one.fits == is_stated)
+    first = list(islice(filter(is_wanted, alike), _MOST[kind]))
+    also_shown = islice(filter(is_wanted, (one for one in alike if one.leaf in shown)), _MOST[kind] // 2)
     found = []
-    for one in (
-        *first,
-        *islice((one for one in alike if one.leaf in shown and _may_be_source(search, one.leaf)), _MOST[kind] // 2),
-    ):
+    for one in (*first, *also_shown):
         if one.score < first[0].score - _FAR_BEHIND and one.leaf not in shown and not setting.is_beside(one.leaf):
             continue
         rival = rivalry(setting, one) if is_stated else None
@@ -141,6 +144,14 @@ def _is_anothers(setting: Setting, found: Candidate) -> bool:
     )
 
 
+@lru_cache(maxsize=1024)
+def _conversion(first: Unit, second: Unit, drops_sign: bool) -> tuple[Fraction, float]:
+    """The factor from one figure to another that repeats it, and the same as a float."""
+    factor = first.sizes[0] / second.sizes[0] if first.kind == second.kind else Fraction(1)
+    factor *= -1 if drops_sign else 1
+    return factor, float(factor)
+
+
 def _from_repeats(setting: Setting, judge: Judge) -> Iterator[Explanation]:
     """A figure that says again what was worked out for another, as in an abstract, takes its source."""
     mention, ledger = setting.mention, setting.ledger
@@ -149,9 +160,8 @@ def _from_repeats(setting: Setting, judge: Judge) -> Iterator[Explanation]:
         is_alike = first.unit.kind in (mention.unit.kind, "") and (first.joint == "±") == (mention.joint == "±")
         if not link or not is_alike or first is mention or (mention.table and first.table is mention.table):
             continue
-        factor = first.unit.sizes[0] / mention.unit.sizes[0] if first.unit.kind == mention.unit.kind else 1
-        factor *= -1 if link.value < 0 and setting.search.may_drop_sign else 1
-        value = link.value * float(factor)
+        factor, multiple = _conversion(first.unit, mention.unit, link.value < 0 and setting.search.may_drop_sign)
+        value = link.value * multiple
         if (kind := judge.kind(value)) and not belies(mention, ledger.operands.get(first), ledger.index):
             signs = judge.signed(kind, value, setting.of_repeat(first) | {"repeat": 1.0})
             signs["repeat: taken"] = float(first.sentence == mention.sentence)

@@ -7,6 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from math import prod
 
@@ -31,9 +32,8 @@ def settle_units(cells: Mapping[Spot, Mention], search: Callable[[Mention], Sear
             if not mention.unit.kind and not mention.figure.number.magnitude and mention not in settled:
                 lines[spot[axis]].append(mention)
         for line in islice(lines.values(), None if axis else _MOST_ROWS):
-            units = list(dict.fromkeys(_stated(line[0], axis)))[:_MOST_UNITS]
             probes = [one for one in line if one.figure.cell and not one.figure.cell.part][:_PROBES]
-            if not units or len(probes) < 2:
+            if len(probes) < 2 or not (units := list(dict.fromkeys(_stated(line[0], axis)))[:_MOST_UNITS]):
                 continue
             if (least := _risk([search(one) for one in probes]) / 10) < _RISK / 100:
                 settled.update(line)
@@ -56,10 +56,19 @@ def _stated(mention: Mention, axis: int) -> Iterator[Unit]:
     for text in (*around, table.headings[mention.at[1] - 1]):
         yield from _units_in(text)
     for text in around:
-        # A unit with no number before it, or a magnitude, is said of the table.
-        for word in re.findall(r"(?<![\w/])(?<!\d )[^\W\d]{2,}(?:/[^\W\d]+)?", text):
-            if (unit := unit_of(word) or magnified(PLAIN, magnitude_at(word, 0).power)) not in (PLAIN, PERCENT):
-                yield unit
+        yield from _units_said_of_table(text)
+
+
+@lru_cache(maxsize=64)
+def _units_said_of_table(text: str) -> list[Unit]:
+    """A unit with no number before it, or a magnitude."""
+    said = re.findall(r"(?<![\w/])(?<!\d )[^\W\d]{2,}(?:/[^\W\d]+)?", text)
+    return [unit for unit in map(_unit_or_magnitude, said) if unit not in (PLAIN, PERCENT)]
+
+
+@lru_cache(maxsize=4096)
+def _unit_or_magnitude(word: str) -> Unit:
+    return unit_of(word) or magnified(PLAIN, magnitude_at(word, 0).power)
 
 
 def _units_in(text: str) -> Iterator[Unit]:
