@@ -69,8 +69,11 @@ def weighings(report, sources):
         found.setdefault(place, [])[1:] = [(current[0], explanations, elsewhere)]
         return weighing.weighed(explanations, elsewhere, step)
 
-    prose.Judge, prose.weighed = Watched, watched
-    prose.may_reach = lambda share, explanations, elsewhere: bool(explanations)  # weak ones teach as much
+    def is_weighed(share, explanations, elsewhere):
+        """Explanations that are too weak for a tie teach as much as the others."""
+        return bool(explanations) or share == weighing.WORTH_A_HINT
+
+    prose.Judge, prose.weighed, prose.may_reach = Watched, watched, is_weighed
     traces = trace_figures([read_document(report.encode(), "report.md")], sources).traces
     return found, {(one.figure.location.line, one.figure.location.column): one.figure for one in traces}
 

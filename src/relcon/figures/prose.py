@@ -28,11 +28,13 @@ from relcon.figures.weighing import (
     SURE_OF_A_SLIP,
     SURE_TO_BLAME,
     SURE_TO_TRACE,
+    UNSUPPORTED,
     WORTH_A_HINT,
     Explanation,
     Judge,
     Kind,
     Signs,
+    Verdict,
     evidence_for,
     may_reach,
     weighed,
@@ -212,6 +214,21 @@ def _named_exactly(search: Search, ledger: Ledger) -> Candidate | None:
     return hit if is_alone and is_labelled and not ledger.wording.modifies(search.mention, hit.leaf) else None
 
 
+def _verdicts(setting: Setting, judge: Judge, pool: Sequence[Candidate], turn: Turn) -> tuple[Verdict, Verdict]:
+    """What can only lower a share is not looked at if that share is too low already."""
+    explanations, elsewhere = _from_leaves(setting, judge, pool, "states"), setting.of_elsewhere(turn != "leaves")
+    if turn == "leaves":
+        if not may_reach(SURE_AT_FIRST, explanations, elsewhere):
+            return UNSUPPORTED, UNSUPPORTED
+        return weighed(explanations + _against(setting, judge, pool), elsewhere, judge.step)
+    explanations += _from_leaves(setting, judge, pool, "slip")
+    if None not in setting.search.figure.interval:
+        explanations += [*_from_repeats(setting, judge), *comparisons_for(setting, judge)]
+    if not may_reach(WORTH_A_HINT, explanations, elsewhere):
+        return UNSUPPORTED, UNSUPPORTED
+    return weighed(explanations + _from_leaves(setting, judge, pool, "stale"), elsewhere, judge.step)
+
+
 def match(search: Search, ledger: Ledger, neighbours: Sequence[Mention], turn: Turn) -> bool:
     """Says whether the figure waits for the last turn, which knows the sources of more figures."""
     mention, is_bound = search.mention, None in search.figure.interval
@@ -220,14 +237,7 @@ def match(search: Search, ledger: Ledger, neighbours: Sequence[Mention], turn: T
         return False
     setting, judge = Setting(search, ledger, neighbours), Judge(search.figure)
     pool = _pool(setting, judge, turn != "leaves")
-    explanations = _from_leaves(setting, judge, pool, "states")
-    elsewhere = setting.of_elsewhere(turn != "leaves")
-    if turn == "leaves" and not may_reach(SURE_AT_FIRST, explanations, elsewhere):
-        return False
-    explanations += _against(setting, judge, pool)
-    if turn != "leaves" and not is_bound:
-        explanations += [*_from_repeats(setting, judge), *comparisons_for(setting, judge)]
-    stated, slip = weighed(explanations, elsewhere, judge.step)
+    stated, slip = _verdicts(setting, judge, pool, turn)
     if stated.share >= (SURE_AT_FIRST if turn == "leaves" else SURE_TO_TRACE):
         stated.tie(lambda: mention in ledger.ties)
     if turn == "leaves" or mention in ledger.ties:

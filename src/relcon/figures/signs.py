@@ -6,7 +6,7 @@ The candidates of a figure have few records and fields between them, so the sign
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from math import log
@@ -61,6 +61,7 @@ class Setting(Surroundings):
         self._is_bare = mention.unit == PLAIN and search.figure.number.step >= 1
         self._odds, self._compares = chance.odds(search.figure), compares(mention)
         self._echoes: dict[str, float] = {}
+        self._fellows: dict[tuple[Field | Group, float], list[tuple[float, list[int]]]] = {}
         self._of_places: dict[Group | Field, Signs] = {}
         self._of_sources: dict[Group | tuple[Field, float], Signs] = {}
 
@@ -202,8 +203,8 @@ class Setting(Surroundings):
             "count of a fraction": self._is_bare and not is_count and search.figure.number.step == 1,
             "sum of counts": is_count and field.aggregate == "sum",
             "one of many keys": field.is_key and group.siblings > MOST_BESIDE / 2,
-            "fellow in its column": self._fellow(leaf, factor, index.leaves_in[field]),
-            "fellow in its record": self._fellow(leaf, factor, group.leaves),
+            "fellow in its column": self._fellow(leaf, factor, field, index.leaves_in[field]),
+            "fellow in its record": self._fellow(leaf, factor, group, group.leaves),
             "bound to occur": self._is_bound_to_occur(leaf),
             "stored values like it": 0 if field.aggregate else log(1 + index.stored_between(size / 1.2, size * 1.2)),
             "setting": chance.telling(stored) == 0,
@@ -244,14 +245,18 @@ class Setting(Surroundings):
             "field of another label": not self._other_labels.isdisjoint(field.name.words),
         }
 
-    def _fellow(self, leaf: int, factor: float, leaves: Sequence[int]) -> float:
-        """How unlikely it is that an open figure beside this one is among some leaves, if it is."""
+    def _fellow(self, leaf: int, factor: float, place: Field | Group, leaves: Sequence[int]) -> float:
+        """How unlikely it is that an open figure beside this one is among the other leaves of a place, if it is."""
         if not self._open or len(leaves) > _MOST_FELLOWS:
             return 0
-        stored = self.search.index.values
-        values = sorted([stored[other] * factor for other in leaves if other != leaf])
-        met = [odds for (low, high), odds in self._open if bisect_left(values, low) < bisect_right(values, high)]
-        return min(sum(max(-log(odds * len(leaves)), 0) for odds in met), 7) / 5 if met else 0
+        if (place, factor) not in self._fellows:
+            stored = self.search.index.values
+            self._fellows[place, factor] = [
+                (max(-log(odds * len(leaves)), 0), giving)
+                for (low, high), odds in self._open
+                if (giving := [one for one in leaves if low <= stored[one] * factor <= high])
+            ]
+        return min(sum([rarity for rarity, giving in self._fellows[place, factor] if giving != [leaf]]), 7) / 5
 
     @cached_property
     def _open(self) -> list[tuple[tuple[float, float], float]]:

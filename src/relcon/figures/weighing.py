@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import repeat
 from math import exp, log
-from operator import mul
+from operator import attrgetter, mul
 from typing import Literal, NamedTuple
 
 from relcon.figures import chance
@@ -31,15 +31,13 @@ _MOST_TRIED, _FAR_WORSE = 4, 5
 _STALE = 1.5  # a result that was measured again stays within this factor
 
 
-class Explanation(NamedTuple):
-    kind: Kind
-    value: float
-    signs: Signs
-    tie: Callable[[bool], None]  # makes the tie, certain or not
+class Explanation:
+    __slots__ = ("kind", "odds", "signs", "tie", "value")
 
-    @property
-    def odds(self) -> float:
-        return exp(min(weight_of(self.signs), 50))
+    def __init__(self, kind: Kind, value: float, signs: Signs, tie: Callable[[bool], None]) -> None:
+        self.kind, self.value, self.signs = kind, value, signs
+        self.tie = tie  # makes the tie, certain or not
+        self.odds = exp(min(weight_of(signs), 50))
 
 
 def weight_of(signs: Signs) -> float:
@@ -101,6 +99,9 @@ class Verdict(NamedTuple):
                 one.tie(True)
 
 
+UNSUPPORTED = Verdict([], 0.0)
+
+
 def may_reach(share: float, explanations: Sequence[Explanation], elsewhere: Signs) -> bool:
     """Whether some explanations have a share of the odds while nothing rivals them. Rivals can only lower it."""
     odds = sum(one.odds for one in explanations)
@@ -109,12 +110,12 @@ def may_reach(share: float, explanations: Sequence[Explanation], elsewhere: Sign
 
 def weighed(explanations: Sequence[Explanation], elsewhere: Signs, step: float) -> tuple[Verdict, Verdict]:
     """The sources that the figure states, and the best that it is a slip away from. `step` is its last digit's."""
-    scored = sorted(((one.odds, one) for one in explanations), key=lambda pair: -pair[0])
-    total = exp(weight_of(elsewhere)) + sum(odds for odds, _ in scored)
+    ranked = sorted(explanations, key=attrgetter("odds"), reverse=True)
+    total = exp(weight_of(elsewhere)) + sum(one.odds for one in ranked)
 
     def best_of(kind: Kind) -> Verdict:
-        alike = [(odds, one) for odds, one in scored if one.kind == kind]
-        alike = [pair for pair in alike if kind == "states" or abs(pair[1].value - alike[0][1].value) <= step / 2]
-        return Verdict([one for _, one in alike], sum(odds for odds, _ in alike) / total)
+        alike = [one for one in ranked if one.kind == kind]
+        alike = [one for one in alike if kind == "states" or abs(one.value - alike[0].value) <= step / 2]
+        return Verdict(alike, sum(one.odds for one in alike) / total)
 
     return best_of("states"), best_of("slip")
