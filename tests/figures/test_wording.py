@@ -230,3 +230,12 @@ def test_one_wrong_word_leaves_a_figure_untraced(sentence, right, wrong):
 def test_a_column_is_not_the_quantity_beside_the_one_that_it_names(heading, is_right):
     report = table(("Region", "Q3 revenue", heading), ("North", "46,879", "⟦15,675⟧"), ("South", "26,417", "⟦4,675⟧"))
     assert ("traced" in marked_statuses(report, BOOKS)) == is_right
+
+
+@pytest.mark.parametrize(
+    ("said", "is_right"), [("North revenue rose", True), ("South revenue rose", False), ("North revenue fell", False)]
+)
+def test_a_repeated_change_keeps_its_row_and_its_direction(said, is_right):
+    rows = ("North", "42,153", "46,879", "+11.2%"), ("South", "28,931", "26,417", "-8.7%")
+    report = f"{table(('Region', 'Q2 revenue', 'Q3 revenue', 'Change'), *rows)}\n{said} ⟦11.2⟧%."
+    assert (marked_statuses(report, BOOKS) == ["traced"]) == is_right

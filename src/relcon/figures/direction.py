@@ -6,7 +6,7 @@ import re
 from itertools import permutations
 
 from relcon.figures import words
-from relcon.figures.clauses import own_phrase
+from relcon.figures.clauses import last_word, own_phrase
 from relcon.figures.find import Mention
 from relcon.figures.index import Index
 from relcon.figures.names import spelt, words_of
@@ -52,6 +52,12 @@ def _way(mention: Mention) -> tuple[str, str]:
         return "more" if moved["way"] in words.RISING else "less", moved["what"]
     said = _said_before(mention) or re.match(_WAY_AFTER, mention.figure.after)
     return (said["way"], said["what"]) if said else ("", "")
+
+
+def way_of_change(mention: Mention) -> int:
+    """1 for a rise and -1 for a fall, by its sign or its verb. 0 if neither tells."""
+    sign, verb = mention.figure.text[0], last_word(mention.figure.before)
+    return -1 if sign in "-−" or verb in words.FALLING else int(sign == "+" or verb in words.RISING)
 
 
 def belies(mention: Mention, leaves: tuple[int | None, int | None] | None, index: Index) -> bool:

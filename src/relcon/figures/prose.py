@@ -13,7 +13,7 @@ from relcon.figures import chance, derive, words
 from relcon.figures.blame import blame_by_wording, match_bound, may_be_blamed
 from relcon.figures.comparisons import comparisons_for
 from relcon.figures.context import near
-from relcon.figures.direction import belies, belies_ratio
+from relcon.figures.direction import belies, belies_ratio, way_of_change
 from relcon.figures.find import Mention
 from relcon.figures.ledger import Ledger
 from relcon.figures.names import word_of
@@ -154,6 +154,15 @@ def _conversion(first: Unit, second: Unit, drops_sign: bool) -> tuple[Fraction, 
     return factor, float(factor)
 
 
+def _may_repeat(mention: Mention, first: Mention, ledger: Ledger) -> bool:
+    """Not if it is said of another row, or goes the other way."""
+    operands = ledger.operands.get(first)
+    if way_of_change(mention) * way_of_change(first) < 0 or belies(mention, operands, ledger.index):
+        return False
+    leaves = [leaf for leaf in operands or () if leaf is not None]
+    return not leaves or not ledger.objections.names_a_counterpart(mention, leaves)
+
+
 def _from_repeats(setting: Setting, judge: Judge) -> Iterator[Explanation]:
     """A figure that says again what was worked out for another, as in an abstract, takes its source."""
     mention, ledger = setting.mention, setting.ledger
@@ -164,7 +173,7 @@ def _from_repeats(setting: Setting, judge: Judge) -> Iterator[Explanation]:
             continue
         factor, multiple = _conversion(first.unit, mention.unit, link.value < 0 and setting.search.may_drop_sign)
         value = link.value * multiple
-        if (kind := judge.kind(value)) and not belies(mention, ledger.operands.get(first), ledger.index):
+        if (kind := judge.kind(value)) and _may_repeat(mention, first, ledger):
             signs = judge.signed(kind, value, setting.of_repeat(first) | {"repeat": 1.0})
             signs["repeat: taken"] = float(first.sentence == mention.sentence)
             evidence = evidence_for(kind, "repeats a figure")
