@@ -231,9 +231,15 @@ TRAILING = _set("trails trailed lags lagged")
 MERITS = _set("accuracy precision recall f1 auc auroc coverage throughput revenue yield")
 # A value with one of these in its name has a sign that says which way something went.
 CHANGES = _set("growth change delta gain increase profit income earnings surplus")
-FALLING = _set("fell fall falls dropped drops declined decreased shrank down reduces reduced lowers lowered")
+FALLING = _set(
+    """down fall falls fell fallen falling drop drops dropped decline declines declined decrease decreases decreased
+    shrink shrinks shrank shrunk reduce reduces reduced cut cuts slips slipped lowers lowered"""
+)
 LOSSES = _set("loss deficit")
-RISING = _set("rose rise rises grew grows increased increases climbed up raises raised")
+RISING = _set(
+    """up rise rises rose risen rising grow grows grew grown growing increase increases increased climbs climbed
+    jumps jumped raise raises raised soared surged expands expanded"""
+)
 CURRENCIES = {"$": "usd", "€": "eur", "£": "gbp"}
 # Over a section, these say that its numbers describe the work and not its outcome.
 SET_UP = _set("method methods methodology setup set-up environment hardware introduction background configuration data")

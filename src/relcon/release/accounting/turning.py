@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from relcon.figures import words
 from relcon.figures.records import Figure
 from relcon.release.accounting.anchors import currencies
 
@@ -16,9 +17,7 @@ _DIRECTED = (
 )
 _TIMES = r"(?:[x×]|\\times|times\b|-?fold\b)"
 _COMPARATIVE = r"(?i)\W*(?:\w+er|more|less|worse|speed-?up|slow-?down|increase|decrease|reduction|improvement)\b"
-_UP = r"up|r[io]se[ns]?|rising|gr[eo]w(?:n|s|ing|th)?|increas\w+|climb\w*|jump\w*|rais\w+|soar\w*|surg\w+|expand\w*"
-_DOWN = r"down|f[ae]ll(?:s|en|ing)?|shr[aiu]nk\w*|decreas\w+|drop\w*|declin\w+|reduc\w+|cuts?|slipp?\w*|lower(?:ed|s)"
-_WAY = rf"(?i)\b(?:(?P<up>{_UP})|{_DOWN})\b"
+_WAY = rf"(?i)\b(?:(?P<up>{'|'.join(words.RISING)})|{'|'.join(words.FALLING)})\b"
 _SETS_AGAINST = r"(?i)\b(?:to|from|vs|versus|against|than|compared|over|above|below)\b|→|->"
 _RANKS = r"(?i)\b(?:beats?|outperform\w*|exceed\w*|trail\w*|worsen\w*)\b"
 _NEIGHBOURS = 2  # "$9 million, up 7% from $8 million" has one figure between the two
