@@ -68,13 +68,15 @@ def python_with_only(package, scratch):
 
     Beside relcon's extras in-toto also imports boto3 and PKCS#11, and takes twice as long to start.
     """
-    site, pending = Path(tempfile.mkdtemp(dir=scratch)), [package]
+    site, pending = Path(tempfile.mkdtemp(dir=scratch)), [Requirement(package)]
     while pending:
-        installed = distribution(pending.pop())
+        wanted = pending.pop()
+        installed = distribution(wanted.name)
         for top in {file.parts[0] for file in installed.files} - {"..", *os.listdir(site)}:
             (site / top).symlink_to(installed.locate_file(top))
-        required = map(Requirement, installed.requires or ())
-        pending += [one.name for one in required if one.marker is None or one.marker.evaluate({"extra": ""})]
+        for one in map(Requirement, installed.requires or ()):
+            if one.marker is None or any(one.marker.evaluate({"extra": extra}) for extra in ("", *wanted.extras)):
+                pending.append(one)
     return [program("env"), f"PYTHONPATH={site}", sys.executable, "-S"]
 
 
