@@ -5,9 +5,9 @@ from binascii import a2b_base64
 from collections.abc import Callable
 from typing import NamedTuple
 
-from relcon.scanning import assignments, columns, encodings, private_keys, providers
+from relcon.scanning import assignments, columns, encodings, logins, private_keys, providers
 from relcon.scanning.assignments import Spans
-from relcon.scanning.values import is_dummy, is_name, is_placeholder, is_random
+from relcon.scanning.values import is_dummy, is_placeholder, is_random
 from relcon.scanning.weak import is_real_host, is_weak
 
 # Given the text and the span of a pattern's group, the whole of each secret that is there.
@@ -51,12 +51,6 @@ def _is_authorization(secret: str, before: str) -> bool:
     return not is_dummy(secret) and (is_random(secret) or re.fullmatch(r"[A-Za-z_.-]+", secret) is None)
 
 
-def _is_password(secret: str, before: str) -> bool:
-    """With no `=` to tell, a plain word may be part of a sentence."""
-    is_word = re.fullmatch(r"[A-Za-z][a-z-]*\W?|\$\w+", secret) is not None
-    return not (is_word or is_dummy(secret) or is_name(secret))
-
-
 def _is_encoded_login(secret: str, before: str) -> bool:
     """`user:password` in Base64, as Docker stores it."""
     try:
@@ -84,12 +78,6 @@ def _is_address(secret: str, before: str) -> bool:
 
 
 _KEY_BODY = r"(?:\s|\\[rn]|[A-Z][\w-]+: [^\n\\]*)*[A-Za-z0-9+/=]"
-# Passwords that are known by their place: in `.netrc`, in `.pgpass`, and joined to the `-p` of a MySQL client.
-_LOGINS = (
-    r"\b(?:machine|login)[ \t]+\S+\s+password[ \t]+([^\s\"'\\]{6,})",
-    r"(?m:^(?:[A-Za-z][\w.-]*|\d+(?:\.\d+){3}|\*):(?:[56]43\d|\*):[A-Za-z_*][\w*-]*:[A-Za-z_*][\w@.*-]*:(\S{6,})\r?$)",
-    r"\b(?:mysql|mariadb)(?:-?dump|-?admin)? (?:[^\s|;&]+ +){0,12}-p[\"']?([^\s\"'`]{6,})",
-)
 _OUTSIDE_NUMBER = r"(?:^|[^\w.,/+-]|[^\d][,.])"
 
 DETECTORS = (
@@ -121,7 +109,7 @@ DETECTORS = (
     Detector("credential", "password", assignments.SUPPLIED_PASSWORD, assignments.supplied_password),
     Detector("credential", "password", assignments.SHORT_PASSWORD, assignments.short_password),
     Detector("credential", "password", assignments.SQL_PASSWORD, assignments.sql_password),
-    *(Detector("credential", "password", pattern, _if(_is_password)) for pattern in _LOGINS),
+    *(Detector("credential", "password", pattern, _if(logins.is_password)) for pattern in logins.PATTERNS),
     Detector("credential", "password", r'"auth\\?" ?: ?\\?"([A-Za-z0-9+/]{12,}=*)', _if(_is_encoded_login)),
     Detector("credential", "password", columns.HEADING, columns.passwords_in_table),
     Detector("credential", "password", columns.PASS_HEADING, columns.passwords_below),
