@@ -87,6 +87,7 @@ def kinds(text, name="notes"):
         ("ldapsearch -D cn=admin -w {} uid=kim", PASSWORD),
         ('"!docker login -u ci -p \\"{}\\"\\n",', PASSWORD),
         ("<code>redis-cli -a {}</code>", PASSWORD),
+        ("mysql -h `hostname` -port -p{} shop", "Xk29\\nfjq7Lm"),
         ("7z a -p{} out.7z data", PASSWORD),
         ("port 6379\nrequirepass {}\n", PASSWORD),
         ("keytool -list -storepass {} -keystore a.jks", "monkey4821"),
@@ -110,6 +111,17 @@ def test_the_whole_value_is_found_and_masked(template, secret):
     assert masked == template.format("[CREDENTIAL]")
     assert len(kinds(template.format(secret))) == 1
     assert kinds(masked) == []
+
+
+@pytest.mark.parametrize(
+    "template",
+    ["machine h login kim password {}", "h:5432:shop:kim:{}\n", "mysql -u kim -p{} shop", "docker login -p {} r"],
+)
+@pytest.mark.parametrize(
+    "secret", [f"/{PASSWORD}", f"./{PASSWORD}", f"${PASSWORD}!", "Grüne#Wiese!x", f"{PASSWORD}</q7"]
+)
+def test_a_login_counts_even_if_it_starts_like_a_path_or_a_variable(template, secret):
+    assert mask(template.format(secret)) == template.format("[CREDENTIAL]")
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,10 @@
 
 import re
 
-from relcon.scanning.values import is_dummy, is_name, is_reference
+from relcon.scanning.assignments import Spans
+from relcon.scanning.values import is_dummy, is_name
 
-# It also ends at a page's closing tag, and at the escaped line break or quote of a notebook.
-_VALUE = r"""(?:\\?["'])?((?:[^\s"'`<\\]|<[^/\s]|\\[^nr"\s])+)"""
-_IN_FILES = (
+IN_FILES = (
     r"\b(?:machine|login)[ \t]+\S+\s+password[ \t]+([^\s\"'\\]{6,})",  # .netrc
     r"(?m:^(?:[A-Za-z][\w.-]*|\d+(?:\.\d+){3}|\*):(?:[56]43\d|\*):[A-Za-z_*][\w*-]*:[A-Za-z_*][\w@.*-]*:(\S{6,})\r?$)",
 )
@@ -21,20 +20,30 @@ _PROGRAMS_BY_OPTION = {
     "-a +": r"(?:redis|valkey)-cli",
     "-w +": r"ldap(?:search|add|modify|delete|whoami)",
 }
-_ARGUMENTS = r" +(?:[^\s|;&`]+ +|\\\r?\n[ \t]*){0,12}?"
+_ARGUMENTS = r" +(?:[^\s|;&]+ +|\\\r?\n[ \t]*){0,12}"
+_VALUE = r"""(?:\\?["'])?([^\s"'`]{6,})"""
 
-PATTERNS = (
-    *_IN_FILES,
+IN_COMMANDS = (
     _SETTINGS + _VALUE,
     r"\bsshpass +-p *" + _VALUE,  # a later `-p` belongs to the command that it runs
     *(rf"\b(?:{programs}){_ARGUMENTS}{option}{_VALUE}" for option, programs in _PROGRAMS_BY_OPTION.items()),
 )
+# A page's closing tag, or a notebook's escaped line break or quote.
+_TRAILING_MARKUP = rb"(?:\\[nr]){0,4}(?:</[a-z]+>|\\?$)"
+# `mongo` and `mysql` also name containers, whose `-p` gives ports.
+_PORTS_OR_VARIABLE = r"[\d.]+(?::\d+)+(?:/\w+)?|\$\w+[;)]+"
+# After a space there may also stand the next option, a folder, or prose in another script.
+_OTHER_WORD = r"--[a-z-]+(?:=.*)?|(?:/[a-z][a-z\d_.-]*)+/?|[\u2e80-\ud7af][^\d]*"
 
 
 def is_password(secret: str, before: str) -> bool:
-    """With no `=` to tell, a plain word may be part of a sentence. Docker's `-p` gives a container's ports."""
-    is_other = re.fullmatch(r"[A-Za-z][a-z-]*\W?|\$\w+\W?|--?[a-z-]+(?:=.*)?|[\d.]+(?::\d+)+(?:/\w+)?", secret)
-    is_prose = not secret.isascii() and not re.search(r"[A-Za-z]\d|\d[A-Za-z]", secret)
-    if len(secret) < 6 or is_other or is_prose:
-        return False
-    return not (is_dummy(secret) or is_name(secret) or is_reference(secret))
+    """With no `=` to tell, a plain word may be part of a sentence."""
+    is_word = re.fullmatch(r"[A-Za-z][a-z-]*\W?|\$\w+", secret) is not None
+    return not (is_word or is_dummy(secret) or is_name(secret))
+
+
+def password_in_command(data: bytes, start: int, end: int) -> Spans:
+    written = re.split(_TRAILING_MARKUP, data[start:end], maxsplit=1)[0]
+    value, is_apart = written.decode(errors="replace"), data[start - 1 : start] == b" "
+    is_other = re.fullmatch(_PORTS_OR_VARIABLE, value) or (is_apart and re.fullmatch(_OTHER_WORD, value))
+    return [(start, start + len(written))] if not is_other and is_password(value, "") else []
